@@ -109,7 +109,7 @@ def pages():
 def test_html(benchmark, pages, parser, capsys):
     from selectolax.lexbor import LexborHTMLParser
 
-    preset = Presets().site("", {}).selectors
+    preset = _core.Preset(Presets().site("wikipedia", {}).selectors)
     parse = (
         (lambda html: _core.parse_html(html, preset))
         if "rust" in parser
@@ -131,7 +131,7 @@ def test_cross_encoder(benchmark, pages, graph, tmp_path):
     from openzim_fast.rerank.encoder import Encoder
     from tokenizers import Tokenizer
 
-    preset, rng = Presets().site("", {}).selectors, random.Random(0)
+    preset, rng = _core.Preset(Presets().site("wikipedia", {}).selectors), random.Random(0)
     paragraphs = [line for html in pages for line in _core.parse_html(html, preset).splitlines() if len(line) > 600]
     texts, query = [line[: rng.randint(150, 600)] for line in paragraphs[:20]], "who won the most races that season"
     folder = models.Store(Settings.from_env({"OPENZIM_MCP_CACHE__DIR": str(tmp_path)})).stage(models.MINI)

@@ -7,7 +7,7 @@ from openzim_fast.archives.presets import Presets
 from openzim_fast.archives.writer import Page
 from support import open_library, shared
 
-GENERIC = Presets().site("", {}).selectors
+GENERIC = _core.Preset(Presets().site("", {}).selectors)
 
 
 def markdown(html):
@@ -95,7 +95,7 @@ def test_an_operator_overrides_presets(make, tmp_path):
     [
         ("[preset.generic]\nskipp = []", "skipp"),
         ("[preset.wikipeda]", "wikipeda"),
-        ('[archive.a]\nskip = ["a > b"]', "a > b"),
+        ('[archive.a]\nskip = ["a ~ b"]', "a ~ b"),
         ("[", "line"),
     ],
 )

@@ -86,6 +86,7 @@ class Entry:
     mime_type: str
     is_redirect: bool
     is_document: bool
+    is_text: bool
 
 @final
 class Found:

@@ -76,7 +76,7 @@ class Archive:
             entries = self.zim.entries(ids.start, ids.stop)
         # Last first, so that one inflation of their cluster serves them all.
         for entry in reversed(entries):
-            if entry.mime_type.startswith("text/"):
+            if entry.is_text:
                 try:
                     values[entry.path[2:]] = self.zim.read(entry.id, _METADATA_LIMIT).decode(errors="replace")
                 except _core.CoreError:
@@ -109,7 +109,7 @@ class Archive:
     @_once
     def core(self) -> _core.Archive:
         language = self.metadata.get("Language", "")
-        return _core.Archive(self.zim, language, self.site.selectors, self._shared.pages, books.convert)
+        return _core.Archive(self.zim, language, _core.Preset(self.site.selectors), self._shared.pages, books.convert)
 
     @_once
     def language(self) -> _core.Language:

@@ -51,15 +51,20 @@ def _epub(data: bytes) -> list[Part]:
     from xml.etree.ElementTree import ParseError
     from zipfile import BadZipFile, ZipFile
 
+    # The libraries' messages quote names from the book, and the book's words stay out of ours.
     try:
         with ZipFile(io.BytesIO(data)) as file:
             return _Epub(file).chapters()
     except RuntimeError as error:
-        raise BookError(f"the EPUB is encrypted or packed in an unknown way ({error})") from error
+        raise BookError("the EPUB is encrypted or packed in an unknown way") from error
     except UnicodeDecodeError as error:
         raise BookError("the EPUB is not in UTF-8") from error
-    except (BadZipFile, KeyError, ParseError, zlib.error, EOFError, ValueError) as error:
-        raise BookError(f"the EPUB is broken ({error})") from error
+    except KeyError as error:
+        raise BookError("the EPUB is broken: it lacks a file that it lists") from error
+    except (ParseError, LookupError) as error:
+        raise BookError("the EPUB is broken: its list of files is not valid XML") from error
+    except (BadZipFile, zlib.error, EOFError, ValueError, OSError) as error:
+        raise BookError("the EPUB is broken: it does not unpack") from error
 
 
 class _Epub:
@@ -100,7 +105,15 @@ class _Epub:
                 parts.append((f"chapter-{number}", titles.get(name) or f"Chapter {number}", html))
         if not parts:
             raise BookError("the EPUB has no chapters of text")
-        return parts
+        anchor, title, html = parts[0]
+        return [(anchor, title, self._styles(package_name, list(items.values())) + html), *parts[1:]]
+
+    def _styles(self, package_name: str, items: "list[Element]") -> str:
+        """The book's style sheets as `<style>` elements. They may be all that marks an exponent."""
+        names = [_beside(package_name, item.get("href", "")) for item in items if item.get("media-type") == "text/css"]
+        present = set(self._file.namelist())
+        sheets = (self._read(name).decode(errors="replace") for name in names if name in present)
+        return "".join(f"<style>{sheet.replace('</', '< /')}</style>" for sheet in sheets)
 
     def _titles(self, package_name: str, items: "list[Element]") -> dict[str, str]:
         """Each chapter's name in the table of contents, in the form of EPUB 3 or of EPUB 2."""

@@ -1,7 +1,7 @@
 """What kind of site is in an archive, and how do its pages read?"""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
@@ -9,14 +9,19 @@ import msgspec
 from msgspec import Meta, Struct
 
 from openzim_fast import _core
+from openzim_fast.archives.names import stem_of, undated
 from openzim_fast.errors import ConfigError
 from openzim_fast.settings import read_user_file
 
 SummaryStyle = Literal["first_section", "first_sections", "q_and_a"]
+Selectors = list[tuple[str, list[str]]]
+"""Each role with its selectors."""
+
 # In order of precedence, for an element that several selectors match.
 _ROLES = (
     *("disambiguation", "keep", "formula", "skip", "content", "infobox"),
     *("post", "score", "accepted", "tags", "sources", "aside"),
+    *("spoken", "note", "margin", "tab", "panel", "tick", "cross"),
 )
 _SIGNS = {
     "stackexchange": ("sotoki", "stackexchange", "stack exchange", "stack_exchange", "stackoverflow"),
@@ -45,49 +50,90 @@ class _Rules(Struct, forbid_unknown_fields=True):
     tags: list[str] = []
     sources: list[str] = []
     aside: list[str] = []
+    spoken: list[str] = []
+    note: list[str] = []
+    margin: list[str] = []
+    tab: list[str] = []
+    panel: list[str] = []
+    tick: list[str] = []
+    cross: list[str] = []
 
 
-class _File(Struct, forbid_unknown_fields=True):
+class _MediaWiki(Struct):
+    types: list[str]
+    within: list[str]
+    skip: list[str]
+
+    def rules(self, site_type: str) -> _Rules:
+        if site_type in self.types:
+            return _Rules(skip=self.skip)
+        return _Rules(skip=[f"{outer} {inner}" for outer in self.within for inner in self.skip])
+
+
+class _BundledFile(Struct):
+    preset: dict[str, _Rules]
+    mediawiki: _MediaWiki
+
+
+class _OverrideFile(Struct, forbid_unknown_fields=True):
     preset: dict[str, _Rules] = {}
     archive: dict[str, _Rules] = {}
 
 
 class Site(NamedTuple):
     type: str
-    selectors: _core.Preset
+    selectors: Selectors
     snippet_length: int | None
     max_paragraphs: int | None
     summary_style: SummaryStyle
 
 
-def _selectors(layers: list[_Rules]) -> _core.Preset:
+def _selectors(layers: list[_Rules]) -> Selectors:
     """`layers` go from the most specific to the least."""
-    return _core.Preset([(role, [s for layer in layers for s in getattr(layer, role)]) for role in _ROLES])
+    return [(role, [selector for layer in layers for selector in getattr(layer, role)]) for role in _ROLES]
 
 
 class Presets:
     def __init__(self, override_path: str | None = None) -> None:
         bundled = Path(__file__).with_name("presets.toml").read_text(encoding="utf-8")
-        self._bundled = msgspec.convert(tomllib.loads(bundled), _File).preset
+        self._bundled = msgspec.convert(tomllib.loads(bundled), _BundledFile)
+        self._override_path = override_path
         try:
-            own = msgspec.convert(tomllib.loads(read_user_file(override_path, "presets") or ""), _File)
+            own = msgspec.convert(tomllib.loads(read_user_file(override_path, "presets") or ""), _OverrideFile)
             self._types = {name.casefold(): rules for name, rules in own.preset.items()}
-            self._archives = {name.casefold().removesuffix(".zim"): rules for name, rules in own.archive.items()}
-            _selectors([*self._types.values(), *self._archives.values()])
-            named = {rules.type.casefold() for rules in self._archives.values() if rules.type}
-            if unknown := (named | set(self._types)) - set(self._bundled) - (named & set(self._types)):
-                raise ValueError(f'"{min(unknown)}" is not one of the types {", ".join(self._bundled)}')
+            self._archives = {stem_of(name.strip()).casefold(): rules for name, rules in own.archive.items()}
+            _core.Preset(_selectors([*self._types.values(), *self._archives.values()]))
+            self._check_types()
         except (ValueError, msgspec.ValidationError) as error:
             raise ConfigError(f"The presets file {override_path} is not valid: {error}. Correct it.") from error
 
+    def _check_types(self) -> None:
+        """A type of the operator's own must be both defined and given to an archive."""
+        given = {rules.type.casefold() for rules in self._archives.values() if rules.type}
+        if unknown := (given ^ set(self._types)) - set(self._bundled.preset):
+            raise ValueError(f'"{min(unknown)}" is not one of the types {", ".join(self._bundled.preset)}')
+
+    @property
+    def names_archives(self) -> bool:
+        return bool(self._archives)
+
+    def unused(self, archives: Iterable[tuple[str, Mapping[str, str]]]) -> list[str]:
+        """A warning for each `[archive.NAME]` table that fits none of `archives`, given by stem and metadata."""
+        used = {name for stem, metadata in archives for name in _names(stem, metadata)}
+        return [
+            f"[archive.{name}] in {self._override_path} matches no archive. Name it after a file, or remove it."
+            for name in self._archives
+            if name not in used
+        ]
+
     def site(self, stem: str, metadata: Mapping[str, str]) -> Site:
-        names = (stem.casefold(), metadata.get("Name", "").casefold())
-        own = next((self._archives[name] for name in names if name in self._archives), _Rules())
-        kind = (own.type or _detect(stem, metadata)).casefold()
-        found = [rules.get(name) for name in dict.fromkeys((kind, "generic")) for rules in (self._types, self._bundled)]
-        layers = [own, *(layer for layer in found if layer is not None)]
+        layers = [self._archives[name] for name in _names(stem, metadata) if name in self._archives]
+        site_type = next((layer.type for layer in layers if layer.type), _detect(stem, metadata)).casefold()
+        for name in dict.fromkeys((site_type, "generic")):
+            layers += [presets[name] for presets in (self._types, self._bundled.preset) if name in presets]
+        layers.append(self._bundled.mediawiki.rules(site_type))
         return Site(
-            kind,
+            site_type,
             _selectors(layers),
             next((layer.snippet_length for layer in layers if layer.snippet_length), None),
             next((layer.max_paragraphs for layer in layers if layer.max_paragraphs), None),
@@ -95,10 +141,15 @@ class Presets:
         )
 
 
+def _names(stem: str, metadata: Mapping[str, str]) -> list[str]:
+    """What an override file may call an archive, the most specific first."""
+    return list(dict.fromkeys(name.casefold() for name in (stem, undated(stem), metadata.get("Name", "")) if name))
+
+
 def _detect(stem: str, metadata: Mapping[str, str]) -> str:
     # The scraper decides first: a crawl of a site about Wikipedia is still a crawl.
     for text in (metadata.get("Scraper", ""), *(metadata.get(key, "") for key in ("Name", "Tags", "Creator")), stem):
-        for kind, signs in _SIGNS.items():
+        for site_type, signs in _SIGNS.items():
             if any(sign in text.casefold() for sign in signs):
-                return kind
+                return site_type
     return "generic"

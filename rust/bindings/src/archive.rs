@@ -23,6 +23,7 @@ pub struct Entry {
     mime_type: String,
     is_redirect: bool,
     is_document: bool,
+    is_text: bool,
 }
 
 impl Entry {
@@ -35,6 +36,7 @@ impl Entry {
             mime_type: zim.mime_type(entry.target).into(),
             is_redirect: matches!(entry.target, Target::Redirect(_)),
             is_document: zim.format(entry).is_some(),
+            is_text: zim.is_text(entry),
         }
     }
 }
@@ -122,10 +124,7 @@ impl Zim {
     }
 
     fn read<'py>(&self, py: Python<'py>, id: EntryId, limit: u64) -> Outcome<Bound<'py, PyBytes>> {
-        let blob = py.detach(|| match self.0.follow(self.0.entry(id)?)?.target {
-            Target::Stored { cluster, blob, .. } => self.0.blob(cluster, blob, limit),
-            _ => Err(Error::Unreadable("it has no content".into())),
-        })?;
+        let blob = py.detach(|| self.0.read(id, limit))?;
         Ok(PyBytes::new(py, &blob))
     }
 }

@@ -1,6 +1,6 @@
 //! What does an entry say? Joins a ZIM file to its language, its preset and the document cache.
 
-use crate::document::{self, Document, Part, Preset};
+use crate::document::{self, Document, Part, Preset, Sheet};
 use crate::error::{Error, Result};
 use crate::paths;
 use crate::rank::Analysis;
@@ -11,6 +11,7 @@ use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use std::borrow::Cow;
 use std::sync::atomic::AtomicU32;
 use std::sync::{Arc, LazyLock, OnceLock, RwLock};
 
@@ -91,6 +92,8 @@ pub struct Archive {
     converter: Converter,
     /// Why these failed, as finding that out can take a minute.
     bad_books: Cache<EntryId, String>,
+    /// By path. `None` for one that the archive lacks.
+    sheets: Cache<String, Option<Arc<Sheet>>>,
     titles: RwLock<Option<Arc<TitleIndex>>>,
     /// How often each change of spelling has found a path here.
     pub(crate) successes: [AtomicU32; paths::Change::Case as usize + 1],
@@ -111,6 +114,7 @@ impl Archive {
             cache,
             converter,
             bad_books: Cache::new(64),
+            sheets: Cache::new(256),
             titles: RwLock::default(),
             successes: Default::default(),
         }
@@ -184,18 +188,31 @@ impl Archive {
 
     fn parse(&self, entry: Entry<'static>, blob: &Blob) -> Result<Page> {
         let mime_type = self.zim.mime_type(entry.target);
-        let textual =
-            mime_type.starts_with("text/") || ["json", "javascript", "xml"].iter().any(|end| mime_type.ends_with(end));
-        // Validation alone is several times faster than the lossy conversion.
-        let text = || str::from_utf8(blob).map_or_else(|_| String::from_utf8_lossy(blob), Into::into);
+        let path = self.zim.path(&entry);
         let document = match Format::of(mime_type) {
-            Some(Format::Html) => Document::from_html(&text(), entry.title(), &self.preset)?,
+            Some(Format::Html) => {
+                let sheets = |href: &str| self.sheet(&paths::join(&path, href).0);
+                Document::from_styled_html(&decode(blob), entry.title(), &self.preset, &sheets)?
+            }
             Some(Format::Book) => Document::from_parts(&self.convert(entry.id, mime_type, blob)?, &self.preset)?,
-            _ if textual => Document::from_text(&text())?,
-            _ => return Err(Error::Unreadable(format!("it is {mime_type}, which has no text"))),
+            _ if self.zim.is_text(&entry) => Document::from_text(&decode(blob))?,
+            _ => return Err(Error::Unreadable("it is a binary file, which has no text".into())),
         };
-        let (path, language) = (self.zim.path(&entry), self.language.clone());
-        Ok(Page { entry, path, document, language, analysis: OnceLock::new() })
+        Ok(Page { entry, path, document, language: self.language.clone(), analysis: OnceLock::new() })
+    }
+
+    /// As in a browser, a page is still shown if its sheet is missing or cannot be read.
+    fn sheet(&self, path: &str) -> Option<Arc<Sheet>> {
+        if let Some(known) = self.sheets.get(path) {
+            return known;
+        }
+        // Only crawled sites keep the query of "site.css?v=2" in the path.
+        let spellings = [path, path.split('?').next().unwrap_or(path)];
+        let entry = spellings.iter().find_map(|path| self.zim.find(path).ok().flatten());
+        let css = entry.and_then(|entry| self.zim.read(entry.id, Sheet::SIZE_LIMIT).ok());
+        let sheet = css.map(|css| Arc::new(Sheet::parse(&decode(&css))));
+        self.sheets.insert(path.into(), sheet.clone());
+        sheet
     }
 
     fn convert(&self, id: EntryId, mime_type: &str, bytes: &[u8]) -> Result<Vec<Part>> {
@@ -249,6 +266,23 @@ impl Zim {
         Ok(places.into_par_iter().with_min_len(16).map(|place| place.and_then(size)).collect())
     }
 
+    /// The bytes of an entry, after any redirects.
+    pub fn read(&self, id: EntryId, limit: u64) -> Result<Blob> {
+        match self.follow(self.entry(id)?)?.target {
+            Target::Stored { cluster, blob, .. } => self.blob(cluster, blob, limit),
+            _ => Err(Error::Unreadable("it has no content".into())),
+        }
+    }
+
+    /// Metadata is text unless it is a picture, whatever its type: some scrapers write `undefined`.
+    pub fn is_text(&self, entry: &Entry) -> bool {
+        let mime_type = self.mime_type(entry.target);
+        if entry.namespace == b'M' {
+            return !mime_type.starts_with("image/") && !entry.name.starts_with("Illustration_");
+        }
+        mime_type.starts_with("text/") || ["json", "javascript", "xml"].iter().any(|end| mime_type.ends_with(end))
+    }
+
     pub fn has_books(&self) -> bool {
         self.mime_types().any(|mime_type| Format::of(mime_type) == Some(Format::Book))
     }
@@ -260,6 +294,11 @@ impl Zim {
         let is_content = entry.namespace == self.content_namespace() || format == Format::Book;
         (is_content && !entry.name.starts_with("_zim_static/")).then_some(format)
     }
+}
+
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    // Validation alone is several times faster than the lossy conversion.
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into)
 }
 
 /// Cluster and blob. What has no content sorts last, and fails when it is read.

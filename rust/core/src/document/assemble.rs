@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 
 pub fn assemble(pieces: Vec<Piece>, mut document: Document) -> Document {
     let mut all = Run::default();
-    all.text.reserve_exact(pieces.iter().map(|piece| piece.prefix.len() + piece.run.text.len() + 4).sum());
+    all.text.reserve_exact(pieces.iter().map(|piece| piece.run.text.len() + 8).sum());
     document.sections.push(Section { level: 1, ..Section::default() });
     let (mut open, mut ids) = (vec![0], FxHashMap::<String, u32>::default());
     // The page's title is the one level-1 heading, so a body that uses h1 moves down.
     let shift = u8::from(pieces.iter().any(|piece| piece.kind == Kind::Heading && piece.level == 1));
     for piece in pieces {
-        if piece.run.text.is_empty() {
+        if piece.run.text.is_empty() && piece.marker.is_none() {
             all.append(&piece.run);
             continue;
         }
@@ -26,8 +26,9 @@ pub fn assemble(pieces: Vec<Piece>, mut document: Document) -> Document {
             while document.sections[open[open.len() - 1]].level >= level {
                 open.pop();
             }
-            let title = piece.run.text.clone();
-            let mut id = if piece.id.is_empty() { title.replace(' ', "_") } else { piece.id };
+            let number = piece.number().unwrap_or_default();
+            let title = format!("{number}{}", piece.run.text);
+            let mut id = if piece.id.is_empty() { piece.run.text.replace(' ', "_") } else { piece.id };
             while let Some(uses) = ids.get_mut(&id) {
                 *uses += 1;
                 id = format!("{id}_{uses}");
@@ -37,8 +38,11 @@ pub fn assemble(pieces: Vec<Piece>, mut document: Document) -> Document {
             open.push(document.sections.len());
             document.sections.push(Section { id, title, level, parent, first_block });
             all.text.push_str(&"###### "[usize::from(6 - level)..]);
+            all.text.push_str(&number);
+        } else if piece.run.text.is_empty() {
+            all.text.push_str(piece.prefix().trim_end());
         } else {
-            all.text.push_str(&piece.prefix);
+            all.text.push_str(&piece.prefix());
         }
         all.append(&piece.run);
         let section = document.sections.len() as u32 - 1;

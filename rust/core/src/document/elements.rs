@@ -20,20 +20,26 @@ pub enum Element {
     Sub,
     Struck,
     Math,
-    Annotation,
     Script,
+    Style,
+    Button,
+    Svg,
+    /// Of the page, or of an SVG picture.
+    Title,
     Table,
     Row,
     Cell {
         header: bool,
     },
     /// Never content, with all that it holds.
-    Furniture,
+    Boilerplate,
     // The rest have no end tag.
     Break,
     Rule,
     Media,
     Meta,
+    Link,
+    Input,
     Void,
 }
 
@@ -52,30 +58,41 @@ impl Element {
             b"ol" => Self::List { ordered: true },
             [b'h', level @ b'1'..=b'6'] => Self::Heading(level - b'0'),
             b"div" | b"section" | b"article" | b"main" | b"header" | b"footer" | b"aside" | b"details" | b"summary"
-            | b"figure" | b"center" | b"address" | b"dl" | b"fieldset" | b"form" => Self::Block,
+            | b"figure" | b"center" | b"address" | b"dl" | b"fieldset" | b"legend" | b"form" | b"hgroup" => Self::Block,
             b"blockquote" => Self::Quote,
             b"caption" | b"figcaption" => Self::Caption,
-            b"pre" => Self::Pre,
+            b"pre" | b"xmp" | b"listing" => Self::Pre,
             b"code" | b"tt" | b"kbd" | b"samp" => Self::Code,
             b"sup" => Self::Sup,
             b"sub" => Self::Sub,
             b"s" | b"del" | b"strike" => Self::Struck,
-            b"math" => Self::Math,
-            b"annotation" => Self::Annotation,
+            b"math" | b"m:math" | b"mml:math" => Self::Math,
             b"script" => Self::Script,
-            b"style" | b"title" | b"noscript" | b"template" | b"svg" | b"nav" | b"button" | b"select" | b"textarea"
-            | b"iframe" | b"dialog" | b"rp" | b"rt" | b"annotation-xml" => Self::Furniture,
+            b"style" => Self::Style,
+            b"button" => Self::Button,
+            b"svg" => Self::Svg,
+            b"title" => Self::Title,
+            b"noscript" | b"template" | b"nav" | b"select" | b"textarea" | b"iframe" | b"dialog" | b"rp" | b"rt" => {
+                Self::Boilerplate
+            }
             b"br" => Self::Break,
             b"hr" => Self::Rule,
             b"img" | b"source" | b"embed" => Self::Media,
             b"meta" => Self::Meta,
-            b"link" | b"input" | b"wbr" | b"area" | b"base" | b"col" | b"param" | b"track" => Self::Void,
+            b"link" => Self::Link,
+            b"input" => Self::Input,
+            b"wbr" | b"area" | b"base" | b"col" | b"param" | b"track" => Self::Void,
             _ => Self::Inline,
         }
     }
 
     pub fn is_void(self) -> bool {
-        matches!(self, Self::Break | Self::Rule | Self::Media | Self::Meta | Self::Void)
+        matches!(self, Self::Break | Self::Rule | Self::Media | Self::Meta | Self::Link | Self::Input | Self::Void)
+    }
+
+    /// Whether what it holds is source code or a menu, which must never pass for text.
+    pub fn is_never_text(self) -> bool {
+        matches!(self, Self::Script | Self::Style | Self::Title | Self::Boilerplate)
     }
 
     /// Whether the text before it and the text in it are separate blocks.

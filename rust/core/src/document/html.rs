@@ -1,77 +1,9 @@
 //! Which tags and text does the HTML hold? Adapts html5gum's tokenizer without allocating per token.
 
 use super::builder::Builder;
+use super::tag::{Attribute, Tag};
 use html5gum::{Emitter, State, Tokenizer, naive_next_state};
 use std::convert::Infallible;
-
-#[derive(Clone, Copy)]
-pub enum Attribute {
-    Class,
-    Id,
-    Href,
-    Src,
-    Alt,
-    Style,
-    Role,
-    Hidden,
-    Colspan,
-    Rowspan,
-    Start,
-    Content,
-    /// `http-equiv`, `property`, `encoding` or `type`: what sort of meta, annotation or script this is.
-    Sort,
-    Language,
-}
-
-const ATTRIBUTES: usize = Attribute::Language as usize + 1;
-
-impl Attribute {
-    fn named(name: &[u8]) -> Option<Self> {
-        Some(match name {
-            b"class" => Self::Class,
-            b"id" => Self::Id,
-            b"href" => Self::Href,
-            b"src" => Self::Src,
-            b"alt" | b"alttext" => Self::Alt,
-            b"style" => Self::Style,
-            b"role" => Self::Role,
-            b"hidden" => Self::Hidden,
-            b"colspan" => Self::Colspan,
-            b"rowspan" => Self::Rowspan,
-            b"start" => Self::Start,
-            b"content" => Self::Content,
-            b"http-equiv" | b"property" | b"encoding" | b"type" => Self::Sort,
-            b"data-language" => Self::Language,
-            _ => return None,
-        })
-    }
-}
-
-#[derive(Default)]
-pub struct Tag {
-    pub name: Vec<u8>,
-    pub self_closing: bool,
-    present: u16,
-    values: [Vec<u8>; ATTRIBUTES],
-}
-
-impl Tag {
-    pub fn has(&self, attribute: Attribute) -> bool {
-        self.present & (1 << attribute as u16) != 0
-    }
-
-    pub fn bytes(&self, attribute: Attribute) -> &[u8] {
-        if self.has(attribute) { &self.values[attribute as usize] } else { &[] }
-    }
-
-    pub fn get(&self, attribute: Attribute) -> &str {
-        str::from_utf8(self.bytes(attribute)).unwrap_or("")
-    }
-
-    pub fn number(&self, attribute: Attribute) -> Option<u32> {
-        self.get(attribute).trim().trim_end_matches(|c: char| !c.is_ascii_digit()).parse().ok()
-    }
-}
 
 pub fn feed(html: &str, builder: &mut Builder) {
     let sink = Sink {
@@ -109,8 +41,8 @@ impl Sink<'_, '_> {
     }
 
     fn begin_tag(&mut self, closing: bool) {
-        self.tag.name.clear();
-        (self.tag.present, self.tag.self_closing, self.closing) = (0, false, closing);
+        self.tag.clear();
+        self.closing = closing;
     }
 
     /// Called once an attribute's name is complete.
@@ -118,12 +50,8 @@ impl Sink<'_, '_> {
         if self.attribute_name.is_empty() {
             return;
         }
-        self.attribute = Attribute::named(&self.attribute_name).filter(|&known| !self.tag.has(known));
+        self.attribute = self.tag.begin_attribute(&self.attribute_name);
         self.attribute_name.clear();
-        if let Some(attribute) = self.attribute {
-            self.tag.present |= 1 << attribute as u16;
-            self.tag.values[attribute as usize].clear();
-        }
     }
 }
 
@@ -170,7 +98,7 @@ impl Emitter for Sink<'_, '_> {
     fn push_attribute_value(&mut self, value: &[u8]) {
         self.settle_attribute();
         if let Some(attribute) = self.attribute {
-            self.tag.values[attribute as usize].extend_from_slice(value);
+            self.tag.extend_value(attribute, value);
         }
     }
 

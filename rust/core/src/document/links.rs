@@ -3,9 +3,10 @@
 use super::{Document, Kind, span};
 use crate::paths;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use std::borrow::Cow;
 
 /// What would end a Markdown link early.
-const UNSAFE: &AsciiSet = &CONTROLS.add(b' ').add(b'<').add(b'>');
+const UNSAFE: &AsciiSet = &CONTROLS.add(b' ').add(b'<').add(b'>').add(b'\\');
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LinkKind {
@@ -54,17 +55,36 @@ impl Link<'_> {
             let (path, fragment) = paths::join(base, self.href);
             target = if fragment.is_empty() { path } else { format!("{path}#{fragment}") };
         }
-        if target.contains(|c: char| c.is_ascii_control() || matches!(c, ' ' | '<' | '>')) {
+        if target.contains(|c: char| c.is_ascii_control() || matches!(c, ' ' | '<' | '>' | '\\')) {
             let encode = |c: char| {
                 if c.is_ascii() { utf8_percent_encode(&c.to_string(), UNSAFE).to_string() } else { c.into() }
             };
             target = target.chars().map(encode).collect();
         }
-        if target.contains(['(', ')']) && target.matches('(').count() != target.matches(')').count() {
+        if !is_balanced(&target, b'(', b')') {
             target = target.replace('(', "%28").replace(')', "%29");
         }
         target
     }
+}
+
+fn is_balanced(text: &str, open: u8, close: u8) -> bool {
+    let mut depth = 0;
+    for at in memchr::memchr2_iter(open, close, text.as_bytes()) {
+        depth += if text.as_bytes()[at] == open { 1 } else { -1 };
+        if depth < 0 {
+            return false;
+        }
+    }
+    depth == 0
+}
+
+/// A link's text, such that it cannot end the link or start another.
+pub(super) fn escaped(text: &str) -> Cow<'_, str> {
+    if is_balanced(text, b'[', b']') && !text.contains("](") && !text.ends_with('\\') {
+        return text.into();
+    }
+    text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]").into()
 }
 
 impl Document {

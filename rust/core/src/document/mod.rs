@@ -4,19 +4,25 @@
 
 mod assemble;
 mod builder;
+mod css;
 mod elements;
 mod html;
 mod links;
+mod marker;
+mod mathml;
 mod posts;
 mod preset;
 mod run;
 mod table;
+mod tag;
 
+pub use css::Sheet;
 pub use links::{Link, LinkKind};
 pub use preset::{Preset, Role};
 
 use crate::error::{Error, Result};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// The most HTML or text that one document may hold.
 pub const SIZE_LIMIT: u64 = 32 << 20;
@@ -66,6 +72,9 @@ struct Mark {
     alt: Option<Range<u32>>,
 }
 
+/// Finds the style sheet that a page links to by this `href`.
+pub type LinkedSheets<'a> = &'a dyn Fn(&str) -> Option<Arc<Sheet>>;
+
 /// A page or a chapter of a book, already in HTML.
 pub struct Part {
     pub id: String,
@@ -102,15 +111,19 @@ impl Document {
     /// assert_eq!(page.unwrap().text, "H₂O\n\n## Uses");
     /// ```
     pub fn from_html(html: &str, title: &str, preset: &Preset) -> Result<Self> {
+        Self::from_styled_html(html, title, preset, &|_| None)
+    }
+
+    pub fn from_styled_html(html: &str, title: &str, preset: &Preset, sheets: LinkedSheets) -> Result<Self> {
         check_size(html.len())?;
-        let mut builder = builder::Builder::new(preset, title);
+        let mut builder = builder::Builder::new(preset, title, sheets);
         html::feed(html, &mut builder);
         builder.finish()
     }
 
     pub fn from_parts(parts: &[Part], preset: &Preset) -> Result<Self> {
         check_size(parts.iter().map(|part| part.html.len()).sum())?;
-        let mut builder = builder::Builder::new(preset, "");
+        let mut builder = builder::Builder::new(preset, "", &|_| None);
         for part in parts {
             builder.start_part(&part.id, &part.title);
             html::feed(&part.html, &mut builder);
@@ -171,7 +184,7 @@ impl Document {
                 }
                 out.push_str(&self.text[done..mark.offset]);
                 out.push_str(if mark.is_media { "![" } else { "[" });
-                out.push_str(mark.text);
+                out.push_str(&links::escaped(mark.text));
                 out.push_str("](");
                 out.push_str(&mark.destination(base));
                 out.push(')');

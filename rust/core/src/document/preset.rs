@@ -1,8 +1,7 @@
-//! Which parts of a site's pages are content, and which are furniture?
+//! Which parts of a site's pages are content, and which are menus and other boilerplate?
 
-use super::html::{Attribute, Tag};
+use super::css::{Lineage, Selector, SelectorMap};
 use crate::error::{Error, Result};
-use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -16,6 +15,19 @@ pub enum Role {
     Sources,
     /// An image whose `alt` is TeX.
     Formula,
+    /// Text for screen readers. It is read where it is all that says something, as beside an icon.
+    Spoken,
+    /// The mark that refers to a footnote.
+    Note,
+    /// The number of a line or a printed page. It is left out if a number is all that it holds.
+    Margin,
+    Tab,
+    /// What a tab shows. It is read though hidden, under its tab's name.
+    Panel,
+    /// An icon that means yes.
+    Tick,
+    /// An icon that means no.
+    Cross,
     Disambiguation,
     /// The first post on a page is its question, and the rest are answers.
     Post,
@@ -34,6 +46,13 @@ impl Role {
             "aside" => Self::Aside,
             "sources" => Self::Sources,
             "formula" => Self::Formula,
+            "spoken" => Self::Spoken,
+            "note" => Self::Note,
+            "margin" => Self::Margin,
+            "tab" => Self::Tab,
+            "panel" => Self::Panel,
+            "tick" => Self::Tick,
+            "cross" => Self::Cross,
             "disambiguation" => Self::Disambiguation,
             "post" => Self::Post,
             "score" => Self::Score,
@@ -45,69 +64,42 @@ impl Role {
 }
 
 struct Rule {
-    /// Empty for any element.
-    element: Vec<u8>,
     role: Role,
     order: usize,
 }
 
-type Rules = FxHashMap<Vec<u8>, Vec<Rule>>;
-
 #[derive(Default)]
 pub struct Preset {
-    by_class: Rules,
-    by_id: Rules,
-    by_role: Rules,
-    by_element: Rules,
+    rules: SelectorMap<Rule>,
 }
 
 impl Preset {
     /// Takes each role's name with its selectors. Where several match, the earliest wins.
-    /// A selector is `tag`, `.class`, `#id` or `[role=name]`, and the last three may follow a tag.
     pub fn new(roles: &[(String, Vec<String>)]) -> Result<Self> {
         let mut preset = Preset::default();
-        let selectors = roles.iter().flat_map(|(role, list)| list.iter().enumerate().map(move |each| (role, each)));
-        for (order, (role, (rank, selector))) in selectors.enumerate() {
-            let role = Role::named(role, rank).ok_or_else(|| Error::Invalid(format!("\"{role}\" is no role")))?;
-            let selector = selector.trim();
-            let (element, rest) = selector.split_at(selector.find(['.', '#', '[']).unwrap_or(selector.len()));
-            let element = element.to_ascii_lowercase();
-            let (rules, key) = match rest.split_at_checked(1) {
-                Some((".", class)) => (&mut preset.by_class, class),
-                Some(("#", id)) => (&mut preset.by_id, id),
-                Some((_, attribute)) => {
-                    let name = attribute.strip_prefix("role=").and_then(|name| name.strip_suffix(']'));
-                    (&mut preset.by_role, name.unwrap_or("").trim_matches(['"', '\'']))
-                }
-                None => (&mut preset.by_element, element.as_str()),
-            };
-            let is_name = |name: &str| name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
-            if key.is_empty() || !is_name(key) || !is_name(&element) {
-                let forms = "tag, .class, #id, tag.class or [role=name]";
-                return Err(Error::Invalid(format!("the selector \"{selector}\" is not one of {forms}")));
+        let mut order = 0;
+        for (name, selectors) in roles {
+            for (rank, text) in selectors.iter().enumerate() {
+                let role = Role::named(name, rank).ok_or_else(|| Error::Invalid(format!("\"{name}\" is no role")))?;
+                let selector = Selector::parse(text).ok_or_else(|| {
+                    let forms = "tag, .class, #id and [role=name], joined by spaces or >";
+                    Error::Invalid(format!("the selector \"{text}\" is not made of {forms}"))
+                })?;
+                preset.rules.insert(selector, Rule { role, order });
+                order += 1;
             }
-            rules.entry(key.into()).or_default().push(Rule { element: element.as_bytes().into(), role, order });
         }
         Ok(preset)
     }
 
-    pub(super) fn role(&self, tag: &Tag) -> Option<Role> {
+    /// The role of the current element.
+    pub(super) fn role(&self, lineage: &Lineage) -> Option<Role> {
         let mut best: Option<&Rule> = None;
-        let mut consider = |rules, key: &[u8]| {
-            let rules: Option<&Vec<Rule>> = if key.is_empty() { None } else { Rules::get(rules, key) };
-            for rule in rules.into_iter().flatten() {
-                let applies = rule.element.is_empty() || rule.element == tag.name;
-                if applies && best.is_none_or(|best| rule.order < best.order) {
-                    best = Some(rule);
-                }
+        self.rules.each_match(lineage, |rule| {
+            if best.is_none_or(|best| rule.order < best.order) {
+                best = Some(rule);
             }
-        };
-        for class in tag.bytes(Attribute::Class).split(u8::is_ascii_whitespace) {
-            consider(&self.by_class, class);
-        }
-        consider(&self.by_id, tag.bytes(Attribute::Id));
-        consider(&self.by_role, tag.bytes(Attribute::Role));
-        consider(&self.by_element, &tag.name);
+        });
         best.map(|rule| rule.role)
     }
 }

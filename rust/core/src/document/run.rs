@@ -1,5 +1,7 @@
 //! Inline text that keeps track of its links as it is moved around.
 
+use super::css::Shift;
+use super::marker::{Marker, indent};
 use super::{Kind, Mark};
 
 const SUPERSCRIPTS: (&str, &str) = ("0123456789+-−–=()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿ");
@@ -15,9 +17,11 @@ pub struct Run {
 #[derive(Debug)]
 pub struct Piece {
     pub kind: Kind,
-    /// A list marker or a quote sign, which a table cell would drop.
-    pub prefix: String,
     pub run: Run,
+    /// Set on the first block of a list item.
+    pub marker: Option<Marker>,
+    pub list_depth: u8,
+    pub is_quoted: bool,
     /// For a heading.
     pub level: u8,
     pub id: String,
@@ -25,7 +29,42 @@ pub struct Piece {
 
 impl Piece {
     pub fn new(kind: Kind, run: Run) -> Self {
-        Piece { kind, prefix: String::new(), run, level: 0, id: String::new() }
+        Piece { kind, run, marker: None, list_depth: 0, is_quoted: false, level: 0, id: String::new() }
+    }
+
+    /// A code block, in a fence longer than any run of backticks that it holds.
+    pub fn code(code: &Run, language: &str) -> Self {
+        let longest = code.text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+        let fence = "`".repeat(longest.max(2) + 1);
+        let newline = if code.text.starts_with('\n') { "" } else { "\n" };
+        let mut fenced = Run { text: format!("{fence}{language}{newline}"), marks: Vec::new() };
+        fenced.append(code);
+        fenced.text += &format!("\n{fence}");
+        Piece::new(Kind::Code, fenced)
+    }
+
+    /// The lines between a code block's fences, or the text of any other block.
+    pub fn unfenced(&self) -> &str {
+        let text = &self.run.text;
+        match (self.kind, text.find('\n'), text.rfind('\n')) {
+            (Kind::Code, Some(first), Some(last)) if first < last => &text[first + 1..last],
+            _ => text,
+        }
+    }
+
+    /// The item's number, such as "3. ", if it has one.
+    pub fn number(&self) -> Option<String> {
+        self.marker.filter(Marker::is_numbered).map(|marker| marker.text())
+    }
+
+    /// The quote sign, the indent and the list marker.
+    pub fn prefix(&self) -> String {
+        let mut prefix = String::from(if self.is_quoted { "> " } else { "" });
+        match self.marker {
+            Some(marker) => prefix.extend([indent(self.list_depth.saturating_sub(1)), marker.text()]),
+            None => prefix.push_str(&indent(self.list_depth)),
+        }
+        prefix
     }
 
     pub fn heading(level: u8, id: &str, title: &str) -> Self {
@@ -118,30 +157,58 @@ impl Run {
             return;
         }
         self.truncate(start + len);
-        self.text.insert_str(start as usize, open);
-        let shift = open.len() as u32;
-        for mark in self.marks.iter_mut().rev().take_while(|mark| mark.range.end > start) {
-            mark.range = mark.range.start + shift * u32::from(mark.range.start >= start)..mark.range.end + shift;
-        }
+        self.insert(start, open);
         self.text.push_str(close);
         self.text.extend(spaced.then_some(' '));
     }
 
+    /// Adds `text` at `at`, keeping each link on its own text.
+    pub fn insert(&mut self, at: u32, text: &str) {
+        self.text.insert_str(at as usize, text);
+        let added = text.len() as u32;
+        for mark in self.marks.iter_mut().rev().take_while(|mark| mark.range.end > at) {
+            if mark.range.start >= at {
+                mark.range.start += added;
+            }
+            mark.range.end += added;
+        }
+    }
+
+    /// Takes away the text from `start` on, with its links.
+    pub fn split_off(&mut self, start: u32) -> String {
+        let rest = self.text[start as usize..].to_string();
+        while self.marks.pop_if(|mark| mark.range.start >= start && mark.alt.is_none()).is_some() {}
+        self.truncate(start);
+        rest
+    }
+
+    /// Marks the text from `start` on as code.
+    pub fn wrap_as_code(&mut self, start: u32) {
+        if self.text[start as usize..].contains('`') {
+            self.wrap(start, "`` ", " ``");
+        } else {
+            self.wrap(start, "`", "`");
+        }
+    }
+
     /// Raises or lowers the text from `start` on, so that 10⁶ never reads as 106.
-    pub fn script(&mut self, start: u32, raised: bool) {
+    pub fn shift(&mut self, start: u32, shift: Shift) {
         let (before, inner) = self.text.split_at(start as usize);
-        let ordinal = ["st", "nd", "rd", "th", "er", "re", "ème"].contains(&inner.trim_end());
-        if raised && ordinal && before.ends_with(|c: char| c.is_ascii_digit()) {
+        let is_ordinal = ["st", "nd", "rd", "th", "er", "re", "ème"].contains(&inner.trim_end());
+        if shift == Shift::Raised && is_ordinal && before.ends_with(|c: char| c.is_ascii_digit()) {
             return;
         }
-        let (plain, shifted) = if raised { SUPERSCRIPTS } else { SUBSCRIPTS };
-        let shift = |c| if c == ' ' { Some(c) } else { shifted.chars().nth(plain.chars().position(|p| p == c)?) };
-        match inner.chars().map(shift).collect::<Option<String>>() {
+        let ((plain, shifted), opening) = match shift {
+            Shift::Raised => (SUPERSCRIPTS, "^("),
+            Shift::Lowered => (SUBSCRIPTS, "_("),
+        };
+        let small = |c| if c == ' ' { Some(c) } else { shifted.chars().nth(plain.chars().position(|p| p == c)?) };
+        match inner.chars().map(small).collect::<Option<String>>() {
             Some(small) => {
                 self.truncate(start);
                 self.text.push_str(&small);
             }
-            None => self.wrap(start, if raised { "^(" } else { "_(" }, ")"),
+            None => self.wrap(start, opening, ")"),
         }
     }
 }

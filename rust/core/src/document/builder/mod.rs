@@ -1,18 +1,28 @@
-//! How does a stream of tags become blocks of text? This file keeps the stack of open elements.
+//! Turns a stream of tags into blocks of text. This file keeps the stack of open elements.
 
 mod closing;
+mod hidden;
+mod icons;
+mod inline;
+mod lists;
 mod opening;
+mod tabs;
+mod voids;
 
 use super::assemble::assemble;
+use super::css::{Cascade, Lineage, Style};
 use super::elements::Element;
-use super::html::{Attribute, Tag};
+use super::marker::Marker;
+use super::mathml::Formula;
 use super::posts::{self, Post};
 use super::preset::{Preset, Role};
 use super::run::{Piece, Run};
 use super::table::Table;
-use super::{Document, Kind, MOST_BLOCKS, check_blocks};
+use super::tag::{Attribute, Tag};
+use super::{Document, Kind, LinkedSheets, MOST_BLOCKS, check_blocks};
 use crate::error::{Error, Result};
 use crate::text::fold;
+use hidden::Visibility;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -22,48 +32,85 @@ const DEEPEST: usize = 200;
 const DEEPEST_TABLE: usize = 8;
 /// The most bytes that table spans may add to a page.
 const SPAN_BUDGET: isize = 16 << 20;
+/// The most selectors that a page's style sheets may have us test.
+const STYLE_BUDGET: usize = 50_000_000;
 
 /// What an element inherits from those around it.
 #[derive(Clone, Copy, Default)]
-struct Context {
+struct Inherited {
+    /// Nothing in here is read.
     skipping: bool,
+    /// Text in here is not read, but a heading in a button or the title of a picture is.
+    silent: bool,
     in_content: bool,
     verbatim: bool,
     in_code: bool,
+    /// In inline code whose line breaks a browser would show.
+    keeps_lines: bool,
+    in_cell: bool,
     in_infobox: bool,
     in_label: bool,
     in_tags: bool,
     in_score: bool,
+    in_svg: bool,
     quoted: bool,
     heading: u8,
     list_depth: u8,
     kind: Option<Kind>,
 }
 
+/// A place in the text that is being built.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Cursor {
+    /// How many runs had ended.
+    run: usize,
+    offset: u32,
+}
+
+/// An element whose end tag has not come yet.
 struct Open {
     name: u64,
     element: Element,
     role: Option<Role>,
-    outer: Context,
-    /// Where its text starts in the current run, and which run that is.
-    start: u32,
-    run: usize,
+    outer: Inherited,
+    lineage_depth: usize,
+    start: Cursor,
+    /// How many blocks came before it, in the place where its own go.
+    first_piece: usize,
+    icons_before: usize,
+    effects: inline::Effects,
     href: Option<Range<u32>>,
-    next_number: Option<u32>,
+    /// What it stands for if it turns out to hold no text.
+    label: Option<Box<str>>,
+    /// Whether its class says that it holds something to unfold.
+    is_foldable: bool,
 }
 
 pub struct Builder<'a> {
     preset: &'a Preset,
+    linked_sheets: LinkedSheets<'a>,
     /// A first heading that says only this is dropped.
     title: Option<String>,
     stack: Vec<Open>,
-    context: Context,
+    lineage: Lineage,
+    cascade: Cascade,
+    inherited: Inherited,
     run: Run,
     runs: usize,
-    marker: String,
+    last_flushed_run: usize,
+    seams: inline::Seams,
+    icons: Vec<icons::Icon>,
+    toggles: hidden::Toggles,
+    tabs: tabs::Tabs,
+    lists: Vec<lists::List>,
+    /// The marker of a list item that has shown no text yet.
+    marker: Option<Marker>,
     heading_id: String,
-    /// The run and the place in it where the last formula ended.
-    formula_end: Option<(usize, usize)>,
+    code_language: String,
+    /// Takes all tags and text until its `<math>` ends.
+    formula: Option<Formula>,
+    /// The text so far of an open `<style>`, or of a `<script>` that holds TeX.
+    source: Option<String>,
     /// Inside what the page itself asks indexers to leave out.
     pub muted: bool,
     pieces: Vec<Piece>,
@@ -78,17 +125,28 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(preset: &'a Preset, title: &str) -> Self {
+    pub fn new(preset: &'a Preset, title: &str, linked_sheets: LinkedSheets<'a>) -> Self {
         Builder {
             preset,
+            linked_sheets,
             title: Some(fold(title)),
             stack: Vec::new(),
-            context: Context::default(),
+            lineage: Lineage::default(),
+            cascade: Cascade::default(),
+            inherited: Inherited::default(),
             run: Run::default(),
             runs: 0,
-            marker: String::new(),
+            last_flushed_run: 0,
+            seams: inline::Seams::default(),
+            icons: Vec::new(),
+            toggles: hidden::Toggles::default(),
+            tabs: tabs::Tabs::default(),
+            lists: Vec::new(),
+            marker: None,
             heading_id: String::new(),
-            formula_end: None,
+            code_language: String::new(),
+            formula: None,
+            source: None,
             muted: false,
             pieces: Vec::new(),
             tables: Vec::new(),
@@ -103,80 +161,150 @@ impl<'a> Builder<'a> {
     }
 
     pub fn is_skipping(&self) -> bool {
-        self.context.skipping
+        self.inherited.skipping
     }
 
     fn is_reading(&self) -> bool {
-        !self.context.skipping && !self.muted && (self.context.in_content || self.content_rank.is_none())
+        let is_content = self.inherited.in_content || self.content_rank.is_none();
+        is_content && !self.inherited.skipping && !self.inherited.silent && !self.muted
+    }
+
+    fn cursor(&self) -> Cursor {
+        Cursor { run: self.runs, offset: self.run.len() }
     }
 
     pub fn start_part(&mut self, id: &str, title: &str) {
         self.unwind(0);
         self.flush();
+        self.lineage.truncate(0);
         self.pieces.push(Piece::heading(1, id, title));
-        (self.title, self.in_parts) = (Some(fold(title)), true);
+        self.title = Some(fold(title));
+        self.in_parts = true;
     }
 
     pub fn text(&mut self, text: &str) {
-        match (self.is_reading(), self.context.verbatim) {
-            (false, _) => {}
-            (true, true) => self.run.push_verbatim(text),
-            (true, false) => self.run.push(text),
+        if let Some(formula) = &mut self.formula {
+            formula.text(text);
+        } else if let Some(source) = &mut self.source {
+            source.push_str(text);
+        } else if self.is_reading() {
+            self.write(text);
         }
     }
 
     pub fn open(&mut self, tag: &Tag) {
-        let mut element = Element::named(&tag.name);
-        if element.is_block() || element == Element::Anchor {
-            let mut outward = self.stack.iter().enumerate().rev();
-            if let Some((at, true)) = outward.find_map(|(at, open)| Some((at, element.ends(open.element)?))) {
-                self.unwind(at);
+        let element = Element::named(&tag.name);
+        if let Some(formula) = &mut self.formula {
+            if !element.is_block() {
+                return formula.open(tag);
             }
+            // The page forgot `</math>`.
+            self.unwind(self.stack.len() - 1);
         }
-        let role = if self.context.skipping { None } else { self.preset.role(tag) };
-        self.document.is_disambiguation |= role == Some(Role::Disambiguation);
-        let hidden = role != Some(Role::Keep) && is_hidden(tag) || role == Some(Role::Skip);
+        self.close_implied_by(element);
         if element.is_void() {
-            if self.is_reading() && !hidden {
-                self.void(element, role, tag);
-            }
-            return;
+            return self.open_void(element, tag);
         }
-        let too_many_tables = element == Element::Table && self.tables.len() >= DEEPEST_TABLE;
-        // Scripts are let in at any depth, so that their source is never taken for text.
-        let silent = matches!(element, Element::Script | Element::Furniture) && !self.context.skipping;
-        if self.stack.len() >= DEEPEST && !silent {
+        let must_be_tracked = element.is_never_text() && !self.inherited.skipping;
+        if self.stack.len() >= DEEPEST && !must_be_tracked {
             return self.text(if element.is_block() { " " } else { "" });
         }
-        if too_many_tables || element.is_tabular() && element != Element::Table && self.tables.is_empty() {
-            element = Element::Block;
+        let mut open = Open {
+            name: FxBuildHasher.hash_one(&tag.name[..]),
+            element: self.as_placed(element),
+            role: None,
+            outer: self.inherited,
+            lineage_depth: self.lineage.depth(),
+            start: self.cursor(),
+            first_piece: 0,
+            icons_before: self.icons.len(),
+            effects: inline::Effects::default(),
+            href: None,
+            label: None,
+            is_foldable: false,
+        };
+        if !self.inherited.skipping {
+            self.enter(&mut open, tag);
         }
-        if let Some(Role::Content(rank)) = role.filter(|_| !self.in_parts) {
-            self.enter_content(rank);
-        }
-        let name = FxBuildHasher.hash_one(&tag.name[..]);
-        let mut open =
-            Open { name, element, role, outer: self.context, start: 0, run: 0, href: None, next_number: None };
-        if hidden || self.context.skipping || element == Element::Furniture {
-            self.context.skipping = true;
-        } else {
-            self.begin(&mut open, tag);
-        }
-        (open.start, open.run) = (self.run.len(), self.runs);
         self.stack.push(open);
         if tag.self_closing {
             self.unwind(self.stack.len() - 1);
         }
     }
 
+    /// Closes the elements whose end tags HTML lets a page leave out before `element`.
+    fn close_implied_by(&mut self, element: Element) {
+        if element.is_block() || element == Element::Anchor {
+            let mut outward = self.stack.iter().enumerate().rev();
+            if let Some((depth, true)) = outward.find_map(|(depth, open)| Some((depth, element.ends(open.element)?))) {
+                self.unwind(depth);
+            }
+        }
+    }
+
+    /// A table that is nested too deeply, or a row outside any table, is a plain block.
+    fn as_placed(&self, element: Element) -> Element {
+        match element {
+            Element::Table if self.tables.len() >= DEEPEST_TABLE => Element::Block,
+            Element::Row | Element::Cell { .. } if self.tables.is_empty() => Element::Block,
+            _ => element,
+        }
+    }
+
+    /// Makes `tag` the current element, and finds its role and its style.
+    fn look_up(&mut self, element: Element, tag: &Tag) -> (Option<Role>, Style) {
+        self.lineage.push(tag);
+        let role = self.preset.role(&self.lineage);
+        self.document.is_disambiguation |= role == Some(Role::Disambiguation);
+        // Sheets hide blocks mostly for a script to show them, so of blocks only lists ask the sheets.
+        let asks_sheets = matches!(element, Element::List { .. } | Element::Item) || !element.is_block();
+        let mut style = Style::default();
+        if asks_sheets && !element.is_void() && self.cascade.work <= STYLE_BUDGET {
+            style = self.cascade.style(&self.lineage);
+            if element.is_block() {
+                style.display = None;
+                style.is_invisible = None;
+            }
+        }
+        if tag.has(Attribute::Style) {
+            style = Style::parse(tag.get(Attribute::Style)).over(style);
+        }
+        (role, style)
+    }
+
+    fn enter(&mut self, open: &mut Open, tag: &Tag) {
+        let (role, style) = self.look_up(open.element, tag);
+        open.role = role;
+        if let Some(Role::Content(rank)) = role.filter(|_| !self.in_parts) {
+            self.enter_content(rank);
+            open.outer = self.inherited;
+        }
+        match self.visibility(open, &style, tag) {
+            Visibility::Shown => self.begin(open, &style, tag),
+            Visibility::Blank => {
+                self.begin(open, &Style::default(), tag);
+                self.inherited.skipping = true;
+                self.separate_digits();
+            }
+            Visibility::LeftOut => {
+                self.inherited.skipping = true;
+                self.separate_digits();
+            }
+            Visibility::Absent => self.inherited.skipping = true,
+        }
+    }
+
     pub fn close(&mut self, name: &[u8]) {
+        if self.formula.as_mut().is_some_and(|formula| formula.close(name)) {
+            return;
+        }
         let hash = FxBuildHasher.hash_one(name);
-        for at in (0..self.stack.len()).rev() {
-            if self.stack[at].name == hash {
-                return self.unwind(at);
+        for depth in (0..self.stack.len()).rev() {
+            if self.stack[depth].name == hash {
+                return self.unwind(depth);
             }
             // A stray end tag inside a table must not close what is around the table.
-            if self.stack[at].element == Element::Table {
+            if self.stack[depth].element == Element::Table {
                 return;
             }
         }
@@ -187,6 +315,9 @@ impl<'a> Builder<'a> {
         self.flush();
         if self.span_budget < 0 {
             return Err(Error::Unreadable(format!("its table spans expand past the limit of {SPAN_BUDGET} bytes")));
+        }
+        if self.cascade.work > STYLE_BUDGET {
+            return Err(Error::Unreadable(format!("its styles take over {STYLE_BUDGET} tests, which is the limit")));
         }
         check_blocks(self.blocks)?;
         self.document.is_disambiguation |= announces_choices(&self.pieces);
@@ -204,34 +335,34 @@ impl<'a> Builder<'a> {
 
     /// Forgets all that came before, if this is the best sign so far of where the content is.
     fn enter_content(&mut self, rank: u8) {
-        if self.content_rank.is_none_or(|best| rank < best) {
-            self.unwind(0);
-            self.flush();
-            self.pieces.clear();
-            self.posts.clear();
-            self.content_rank = Some(rank);
+        if self.content_rank.is_some_and(|best| best <= rank) {
+            return;
         }
+        // The lineage stays, as selectors still see the content's ancestors.
+        while let Some(open) = self.stack.pop() {
+            self.leave(open);
+        }
+        self.flush();
+        self.pieces.clear();
+        self.posts.clear();
+        self.content_rank = Some(rank);
     }
 
     /// Closes open elements until `depth` are left.
     fn unwind(&mut self, depth: usize) {
         while self.stack.len() > depth {
             let Some(open) = self.stack.pop() else { break };
-            if !self.context.skipping {
-                self.end(&open);
-            }
-            self.context = open.outer;
+            self.lineage.truncate(open.lineage_depth);
+            self.leave(open);
         }
     }
-}
 
-fn is_hidden(tag: &Tag) -> bool {
-    let style = tag.bytes(Attribute::Style);
-    let hides = |at: usize| {
-        style[..at].trim_ascii_end().strip_suffix(b":").is_some_and(|name| name.trim_ascii_end().ends_with(b"display"))
-    };
-    tag.has(Attribute::Hidden)
-        || memchr::memchr_iter(b'n', style).any(|at| style[at..].starts_with(b"none") && hides(at))
+    fn leave(&mut self, mut open: Open) {
+        if open.effects.has_begun {
+            self.end(&mut open);
+        }
+        self.inherited = open.outer;
+    }
 }
 
 /// Scrapers often strip the markup that flags a disambiguation page, but keep its first line.

@@ -1,80 +1,132 @@
-//! What does a start tag set in motion?
+//! What a start tag sets in motion.
 
+use super::hidden::{has_folding_class, is_toggle};
+use super::voids::is_for_screens;
 use super::{Builder, Open};
+use crate::document::css::Style;
 use crate::document::elements::Element;
-use crate::document::html::{Attribute, Tag};
+use crate::document::mathml::Formula;
 use crate::document::posts::Post;
 use crate::document::run::Run;
 use crate::document::table::{Cell, Table};
-use crate::document::{Kind, Mark, Role};
+use crate::document::tag::{Attribute, Tag};
+use crate::document::{Kind, Role};
 use std::ops::Range;
 
+impl Open {
+    /// Whether the text before it and the text in it are separate blocks.
+    pub(super) fn is_block(&self) -> bool {
+        self.element.is_block() || matches!(self.role, Some(Role::Tab | Role::Panel))
+    }
+}
+
 impl Builder<'_> {
-    pub(super) fn begin(&mut self, open: &mut Open, tag: &Tag) {
-        let element = open.element;
-        if element.is_block() {
+    pub(super) fn begin(&mut self, open: &mut Open, style: &Style, tag: &Tag) {
+        open.effects.has_begun = true;
+        if open.is_block() {
             self.flush();
+            open.is_foldable = has_folding_class(tag);
+        } else {
+            self.begin_inline(open, style);
         }
+        if is_toggle(tag) || open.role == Some(Role::Tab) {
+            open.effects.is_toggle = true;
+            self.note_toggle(tag);
+        }
+        if self.inherited.heading > 0 && self.heading_id.is_empty() {
+            self.heading_id = Run::of(tag.get(Attribute::Id)).text;
+        }
+        self.begin_role(open, tag);
+        self.begin_element(open, style, tag);
+        if self.inherited.in_cell && tag.has(Attribute::Label) {
+            open.label = Some(tag.get(Attribute::Label).into());
+        }
+        open.start = self.cursor();
+        if open.is_block() {
+            open.first_piece = self.sink().len();
+        }
+    }
+
+    fn begin_role(&mut self, open: &mut Open, tag: &Tag) {
         match open.role {
-            Some(Role::Content(rank)) => self.context.in_content |= self.content_rank == Some(rank),
-            Some(Role::Infobox) => self.context.in_infobox = true,
-            Some(Role::Aside) => self.context.kind = Some(Kind::Aside),
-            Some(Role::Sources) => self.context.kind = Some(Kind::Source),
-            Some(Role::Tags) => self.context.in_tags = true,
-            Some(Role::Score) => self.context.in_score = element.is_block(),
+            Some(Role::Content(rank)) => self.inherited.in_content |= self.content_rank == Some(rank),
+            Some(Role::Infobox) => self.inherited.in_infobox = true,
+            Some(Role::Aside) => self.inherited.kind = Some(Kind::Aside),
+            Some(Role::Sources) => self.inherited.kind = Some(Kind::Source),
+            Some(Role::Tags) => self.inherited.in_tags = true,
+            Some(Role::Score) => self.inherited.in_score = open.element.is_block(),
+            Some(Role::Tab) => self.start_tab(tag),
+            Some(Role::Panel) => self.start_panel(tag),
+            Some(Role::Tick) if self.inherited.in_cell => open.label = Some("✓".into()),
+            Some(Role::Cross) if self.inherited.in_cell => open.label = Some("✗".into()),
             Some(Role::Post) if !self.in_post && self.has_room() => {
                 self.posts.push(Post::default());
                 self.in_post = true;
             }
             Some(Role::Post) => open.role = None,
-            Some(Role::Accepted) => self.posts.last_mut().into_iter().for_each(|post| post.accepted = true),
-            _ => {}
-        }
-        if self.context.heading > 0 && self.heading_id.is_empty() {
-            self.heading_id = Run::of(tag.get(Attribute::Id)).text;
-        }
-        match element {
-            Element::Anchor if tag.has(Attribute::Href) => open.href = Some(self.keep(tag.get(Attribute::Href))),
-            Element::Heading(level) => {
-                self.context.heading = level + u8::from(self.in_parts);
-                self.heading_id = Run::of(tag.get(Attribute::Id)).text;
-            }
-            Element::Quote => self.context.quoted = true,
-            Element::Caption => self.context.kind = self.context.kind.or(Some(Kind::Aside)),
-            Element::List { ordered } => {
-                self.context.list_depth += 1;
-                open.next_number = ordered.then(|| tag.number(Attribute::Start).unwrap_or(1));
-            }
-            Element::Item => self.start_item(),
-            Element::Code => self.context.in_code = true,
-            Element::Pre if !self.context.verbatim => {
-                self.context.verbatim = true;
-                self.marker = tag.get(Attribute::Language).chars().filter(char::is_ascii_alphanumeric).collect();
-            }
-            Element::Math if tag.has(Attribute::Alt) => {
-                self.formula(tag.get(Attribute::Alt));
-                self.context.skipping = true;
-            }
-            Element::Annotation | Element::Script => {
-                self.context.skipping =
-                    !["application/x-tex", "math/tex"].iter().any(|tex| tag.get(Attribute::Sort).starts_with(tex));
-            }
-            Element::Table => self.tables.push(Table { is_infobox: self.context.in_infobox, ..Table::default() }),
-            Element::Row | Element::Cell { .. } if self.has_room() => {
-                self.context.in_label = element == Element::Cell { header: true };
-                self.extend_table(element, tag);
+            Some(Role::Accepted) => {
+                if let Some(post) = self.posts.last_mut() {
+                    post.accepted = true;
+                }
             }
             _ => {}
         }
     }
 
-    fn start_item(&mut self) {
-        let indent = "  ".repeat(usize::from(self.context.list_depth.clamp(1, 8) - 1));
-        let list = self.stack.iter_mut().rev().find(|open| matches!(open.element, Element::List { .. }));
-        self.marker = match list.and_then(|list| list.next_number.as_mut()) {
-            Some(number) => format!("{indent}{}. ", std::mem::replace(number, number.saturating_add(1))),
-            None => indent + "- ",
-        };
+    fn begin_element(&mut self, open: &mut Open, style: &Style, tag: &Tag) {
+        match open.element {
+            Element::Anchor if tag.has(Attribute::Href) => open.href = Some(self.keep(tag.get(Attribute::Href))),
+            Element::Heading(level) => {
+                self.inherited.heading = if self.in_parts { level + 1 } else { level };
+                self.inherited.silent = false;
+                self.heading_id = Run::of(tag.get(Attribute::Id)).text;
+            }
+            Element::Quote => self.inherited.quoted = true,
+            Element::Caption => self.inherited.kind = self.inherited.kind.or(Some(Kind::Aside)),
+            Element::List { ordered } => {
+                self.show_number_alone();
+                self.start_list(ordered, style, tag);
+            }
+            Element::Item => self.start_item(style, tag),
+            Element::Code => {
+                self.inherited.in_code = true;
+                self.inherited.keeps_lines |= self.inherited.in_cell && style.keeps_lines == Some(true);
+            }
+            Element::Pre if !self.inherited.verbatim => {
+                self.inherited.verbatim = true;
+                self.code_language = tag.get(Attribute::Language).chars().filter(char::is_ascii_alphanumeric).collect();
+            }
+            Element::Math if !tag.get(Attribute::Alt).trim().is_empty() => {
+                self.write_formula(tag.get(Attribute::Alt));
+                self.inherited.skipping = true;
+            }
+            Element::Math => self.formula = Some(Formula::new()),
+            Element::Script if tag.get(Attribute::Sort).starts_with("math/tex") => self.source = Some(String::new()),
+            Element::Style if is_for_screens(tag) => self.source = Some(String::new()),
+            Element::Button => {
+                open.effects.is_toggle = true;
+                self.inherited.silent = !self.is_content_button(open, tag);
+            }
+            Element::Svg if self.inherited.in_cell => {
+                self.inherited.in_svg = true;
+                self.inherited.silent = true;
+            }
+            Element::Title if self.inherited.in_svg => {
+                open.role = Some(Role::Spoken);
+                self.inherited.silent = false;
+            }
+            Element::Script | Element::Style | Element::Svg | Element::Title => self.inherited.skipping = true,
+            Element::Table => {
+                self.show_number_alone();
+                self.tables.push(Table { is_infobox: self.inherited.in_infobox, ..Table::default() });
+            }
+            Element::Row | Element::Cell { .. } if self.has_room() => {
+                self.inherited.in_cell = open.element != Element::Row;
+                self.inherited.in_label = open.element == Element::Cell { header: true };
+                self.extend_table(open.element, tag);
+            }
+            _ => {}
+        }
     }
 
     fn extend_table(&mut self, element: Element, tag: &Tag) {
@@ -91,52 +143,12 @@ impl Builder<'_> {
         }
     }
 
-    pub(super) fn void(&mut self, element: Element, role: Option<Role>, tag: &Tag) {
-        match element {
-            Element::Break if self.context.verbatim => self.run.text.push('\n'),
-            Element::Break if self.context.heading > 0 || self.context.in_label => self.run.push(" "),
-            Element::Break => {
-                self.run.trim_end();
-                self.run.text.extend((!self.run.text.is_empty()).then_some('\n'));
-            }
-            Element::Rule => self.flush(),
-            // MediaWiki gives a formula twice: as MathML, then as an image.
-            Element::Media if role == Some(Role::Formula) => {
-                if self.formula_end != Some((self.runs, self.run.text.trim_end().len())) {
-                    self.formula(tag.get(Attribute::Alt));
-                }
-                self.formula_end = None;
-            }
-            Element::Media if tag.has(Attribute::Src) && self.has_room() => {
-                let (href, alt) = (self.keep(tag.get(Attribute::Src)), self.keep(tag.get(Attribute::Alt)));
-                self.run.marks.push(Mark { range: self.run.len()..self.run.len(), href, alt: Some(alt) });
-            }
-            Element::Meta if tag.get(Attribute::Sort).eq_ignore_ascii_case("refresh") => {
-                let (delay, target) = tag.get(Attribute::Content).split_once([';', ',']).unwrap_or_default();
-                let target = target.split_once('=').map_or(target, |(_, url)| url).trim().trim_matches(['"', '\'']);
-                // A long delay reloads a real page. Only a short one stands for a redirect.
-                if !target.is_empty() && delay.trim().parse::<f32>().is_ok_and(|seconds| seconds <= 5.0) {
-                    self.document.redirect = Some(target.into());
-                }
-            }
-            Element::Meta => {
-                self.document.is_disambiguation |= tag.get(Attribute::Sort) == "mw:PageProp/disambiguation"
-            }
-            _ => {}
-        }
-    }
-
-    pub(super) fn formula(&mut self, tex: &str) {
-        let styled = ["{\\displaystyle ", "{\\textstyle "].iter().find_map(|style| tex.strip_prefix(style));
-        let tex = styled.and_then(|inner| inner.strip_suffix('}')).unwrap_or(tex);
-        self.text(&format!("${}$", tex.trim()));
-        self.formula_end = Some((self.runs, self.run.text.len()));
-    }
-
-    fn keep(&mut self, text: &str) -> Range<u32> {
+    /// Stores a link's target or an image's text, without control characters.
+    pub(super) fn keep(&mut self, text: &str) -> Range<u32> {
         let start = self.document.targets.len() as u32;
         let text = text.trim();
-        if text.bytes().any(|byte| byte < 0x20 || byte == 0x7F || byte == 0xC2) {
+        // The C1 controls start with 0xC2 in UTF-8.
+        if text.bytes().any(|byte| byte.is_ascii_control() || byte == 0xC2) {
             self.document.targets.extend(text.split(char::is_control));
         } else {
             self.document.targets.push_str(text);
