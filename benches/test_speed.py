@@ -34,7 +34,7 @@ def python_tails(topic):
 
 
 def python_candidates(path):
-    found = [re.sub(r"^[ACI-]/", "", path)]
+    found = [path.removeprefix("/")]
     respellings = [unquote, lambda p: p.replace(" ", "_"), lambda p: p.replace("_", " ")]
     for respell in respellings + [lambda p, form=form: unicodedata.normalize(form, p) for form in ("NFC", "NFD")]:
         found = list(dict.fromkeys(found + [respell(each) for each in found]))
@@ -75,7 +75,7 @@ def test_misspelling(benchmark, function):
 @pytest.mark.benchmark(group="path candidates")
 @beside(_core.path_candidates, python_candidates)
 def test_path_candidates(benchmark, function):
-    assert "Café_au_lait" in benchmark(function, "A/caf%C3%A9 au lait")
+    assert "Café_au_lait" in benchmark(function, "caf%C3%A9 au lait")
 
 
 @pytest.mark.benchmark(group="interpret a query, with its title probes (goal: 20 µs)")

@@ -173,17 +173,19 @@ def pdf(pages, *, encrypted=False, stream=None):
     return out + end.encode()
 
 
-def epub(chapters, *, encrypted=False):
+def epub(chapters, *, encrypted=False, css=""):
     """An EPUB 3 from pairs of title and text."""
     xhtml = '<html xmlns="http://www.w3.org/1999/xhtml"><head><title/></head><body>{}</body></html>'.format
     numbers = range(len(chapters))
     items = "".join(f'<item id="c{n}" href="text/c%20{n}.xhtml" media-type="application/xhtml+xml"/>' for n in numbers)
+    items += '<item id="css" href="book.css" media-type="text/css"/>'
     spine = "".join(f'<itemref idref="c{n}"/>' for n in numbers)
     contents = "".join(f'<li><a href="text/c%20{n}.xhtml">{title}</a></li>' for n, (title, _) in enumerate(chapters))
     files = {
         "META-INF/container.xml": '<container><rootfiles><rootfile full-path="book/book.opf"/></rootfiles></container>',
         "book/book.opf": '<package xmlns="http://www.idpf.org/2007/opf"><manifest>'
         f'<item id="nav" href="nav.xhtml" properties="nav"/>{items}</manifest><spine>{spine}</spine></package>',
+        "book/book.css": css,
         "book/nav.xhtml": xhtml(f"<nav><ol>{contents}</ol></nav>"),
         **{
             f"book/text/c {n}.xhtml": xhtml(f"<h1>{title}</h1><p>{text}</p>")

@@ -68,7 +68,9 @@ class Tab:
 
     def call(self, method: str, **params: object) -> Any:
         self._last_id += 1
-        self._commands.write(json.dumps({"id": self._last_id, "method": method, "params": params, **self._session}).encode())
+        self._commands.write(
+            json.dumps({"id": self._last_id, "method": method, "params": params, **self._session}).encode()
+        )
         self._commands.write(b"\0")
         self._commands.flush()
         while (message := self._receive()).get("id") != self._last_id:

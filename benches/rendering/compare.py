@@ -19,21 +19,28 @@ from browser import Tab, chromium, serving
 from openzim_fast import Library, ZimError
 from openzim_fast.archives.archive import Archive
 from openzim_fast.archives.writer import Page, write_archive
-from seen import LOWERED, RAISED, Rendering, numbers_in
+from seen import FOLDED, LEFT_OUT, LOWERED, RAISED, Rendering, numbers_in
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 FOLDERS = [SHARED / "archives" / name for name in ("markup", "real", "sites", "python", "commands")]
 UNEXPLAINED = "unexplained"
 PLAIN = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉", "0123456789" * 2)
 # Of these, a number that we give and Chromium does not paint is no fault.
-UNSEEN_REASONS = ("the text of an icon or a formula", "a formula, given as TeX", "folded away", "a fraction")
+UNSEEN_REASONS = ("the text of an icon or a formula", "a formula, given as TeX", FOLDED, "a fraction")
 
 
 def groups(archive: Archive) -> dict[str, list[str]]:
     """Selectors for what the product means to leave out or to write in another way. A later one wins."""
     roles = dict(archive.site.selectors)
     return {
-        "folded away": [*roles["keep"], *roles["panel"], ".collapsed", ".mw-collapsed", ".collapsible"],
+        FOLDED: [
+            *roles["keep"],
+            *roles["panel"],
+            ".collapsed",
+            ".mw-collapsed",
+            ".collapsible",
+            ".pcs-collapse-table-container",
+        ],
         "a fraction": [".frac", ".sfrac"],
         "a formula, given as TeX": ["math", ".mwe-math-element"],
         "a footnote mark": roles["note"],
@@ -44,8 +51,11 @@ def groups(archive: Archive) -> dict[str, list[str]]:
 
 
 def our_numbers(text: str) -> Counter[str]:
-    text = re.sub(r"\^\(([^()]*)\)", lambda found: f" {found[1].translate(RAISED)} ", text)
-    text = re.sub(r"_\(([^()]*)\)", lambda found: f" {found[1].translate(LOWERED)} ", text)
+    def shifted(found: re.Match[str]) -> str:
+        return f" {found[2].translate(RAISED if found[1] == '^' else LOWERED)} " if found[1] else found[0]
+
+    # Code is passed over whole, as ^( and _( mean nothing of ours there.
+    text = re.sub(r"(?s)```.*?```|`[^`\n]*`|([\^_])\(((?:[^()]|\([^()]*\))*)\)", shifted, text)
     return Counter(found[0] for found in numbers_in(text))
 
 
@@ -54,7 +64,7 @@ def differences(rendering: Rendering, title: str, text: str) -> Iterator[tuple[s
     ours, seen = our_numbers(text), rendering.numbers()
     left = ours + our_numbers(title)
     for number in sorted(seen, key=lambda number: bool(number.why)):
-        if left[number.text] > 0 and number.why not in ("boilerplate", "outside the content"):
+        if left[number.text] > 0 and number.why not in LEFT_OUT:
             left[number.text] -= 1
             yield "equal", ""
         else:

@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Literal, Self, final
 
 __all__ = [
+    "ANALYSER_VERSION",
     "VERSION",
     "Archive",
     "CoreError",
@@ -29,14 +30,17 @@ __all__ = [
     "Unreadable",
     "Zim",
     "bare_path",
+    "compare_marks",
     "feature_weights",
     "fold",
     "parse_html",
     "path_candidates",
     "tails",
+    "without_namespace",
     "word_count",
 ]
 
+ANALYSER_VERSION: int
 VERSION: str
 
 class CoreError(Exception): ...
@@ -51,6 +55,8 @@ def word_count(text: str) -> int: ...
 def tails(topic: str) -> list[str]: ...
 def path_candidates(path: str) -> list[str]: ...
 def bare_path(path: str) -> str: ...
+def without_namespace(path: str) -> str: ...
+def compare_marks(typed: str, title: str) -> Literal["agree", "absent", "differ"]: ...
 def parse_html(html: str, preset: Preset) -> str: ...
 def feature_weights() -> list[tuple[str, float]]: ...
 
@@ -73,6 +79,7 @@ class Rewrite:
 @final
 class Rewriter:
     def __new__(cls, misspellings: str | None = None, exclusions: str | None = None) -> Self: ...
+    warnings: list[str]
     def correct(self, word: str) -> str | None: ...
     def excludes(self, word: str) -> bool: ...
     def rewrite(self, query: str, archives: Sequence[Archive]) -> Rewrite: ...
@@ -99,6 +106,7 @@ class Found:
 class Zim:
     def __new__(cls, parts: Sequence[Path]) -> Self: ...
     uuid: bytes
+    digest: int
     serial: int
     size: int
     entry_count: int
@@ -170,6 +178,7 @@ class Page:
         """Each link's href, its text, and its path if it stays in the archive."""
     def link_totals(self) -> list[tuple[str, int]]: ...
     def choices(self) -> list[tuple[str, str]]: ...
+    def has_as_typed(self, text: str) -> bool: ...
     def completions(self, prefix: str) -> list[str]: ...
 
 @final
@@ -191,7 +200,9 @@ class Question:
 
 @final
 class Filter:
-    def __new__(cls, query: str) -> Self: ...
+    def __new__(cls, query: str, literal: Sequence[str] = ...) -> Self: ...
+    exclusions: list[str]
+    doubtful: list[str]
     has_operators: bool
     clauses: list[list[tuple[Literal["text", "prefix", "score"], str]]]
     def accepts(self, page: Page) -> bool: ...

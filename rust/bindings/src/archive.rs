@@ -65,6 +65,11 @@ impl Zim {
     }
 
     #[getter]
+    fn digest(&self) -> u64 {
+        self.0.digest
+    }
+
+    #[getter]
     fn serial(&self) -> u64 {
         self.0.serial
     }
@@ -113,7 +118,7 @@ impl Zim {
 
     fn find_all(&self, py: Python, paths: Vec<String>) -> Outcome<Vec<Option<Entry>>> {
         let find = |path: &String| match self.0.find(path)?.map(|entry| self.0.follow(entry)).transpose() {
-            Err(Error::RedirectLoop(_)) => Ok(None),
+            Err(Error::RedirectLoop) => Ok(None),
             outcome => Ok(outcome?.map(|entry| Entry::new(&self.0, &entry))),
         };
         py.detach(|| paths.iter().map(find).collect())

@@ -40,7 +40,7 @@ impl From<Raised> for PyErr {
             Error::Io(error) => error.into(),
             Error::Damaged(_) => Damaged::new_err(message),
             Error::Unreadable(_) => Unreadable::new_err(message),
-            Error::RedirectLoop(_) => RedirectLoop::new_err(message),
+            Error::RedirectLoop => RedirectLoop::new_err(message),
             Error::StaleIndex => StaleIndex::new_err(message),
             Error::Invalid(_) => PyValueError::new_err(message),
             Error::Interrupted => Interrupted::new_err(message),
@@ -59,10 +59,15 @@ mod _core {
     #[pymodule_export]
     use super::rank::{Filter, Passage, Question, feature_weights};
     #[pymodule_export]
-    use super::text::{Language, Rewrite, Rewriter, bare_path, fold, path_candidates, tails, word_count};
+    use super::text::{
+        Language, Rewrite, Rewriter, bare_path, compare_marks, fold, path_candidates, tails, without_namespace,
+        word_count,
+    };
     #[pymodule_export]
     use super::{CoreError, Damaged, Interrupted, RedirectLoop, StaleIndex, Unreadable};
 
+    #[pymodule_export]
+    const ANALYSER_VERSION: u32 = openzim_core::text::ANALYSER_VERSION;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

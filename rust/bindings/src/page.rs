@@ -99,6 +99,10 @@ impl Page {
         self.0.document.choices(&self.0.path)
     }
 
+    fn has_as_typed(&self, text: &str) -> bool {
+        rank::has_as_typed(self.0.entry.title(), text) || rank::has_as_typed(&self.0.document.text, text)
+    }
+
     fn completions(&self, prefix: &str) -> Vec<String> {
         rank::completions(&self.0.document.text, prefix)
     }

@@ -86,8 +86,19 @@ fn describe(atom: &Atom) -> (&'static str, &str) {
 #[pymethods]
 impl Filter {
     #[new]
-    fn new(query: &str) -> Self {
-        Filter(rank::Filter::parse(query))
+    #[pyo3(signature = (query, literal=Vec::new()))]
+    fn new(query: &str, literal: Vec<String>) -> Self {
+        Filter(rank::Filter::parse(query, &literal))
+    }
+
+    #[getter]
+    fn exclusions(&self) -> Vec<String> {
+        self.0.exclusions.clone()
+    }
+
+    #[getter]
+    fn doubtful(&self) -> Vec<String> {
+        self.0.doubtful.clone()
     }
 
     #[getter]

@@ -29,6 +29,20 @@ pub fn bare_path(path: &str) -> String {
     paths::bare(&paths::decode(path)).into()
 }
 
+#[pyfunction]
+pub fn without_namespace(path: &str) -> &str {
+    paths::bare(path)
+}
+
+#[pyfunction]
+pub fn compare_marks(typed: &str, title: &str) -> &'static str {
+    match text::compare_marks(typed, title) {
+        text::Marks::Agree => "agree",
+        text::Marks::Absent => "absent",
+        text::Marks::Differ => "differ",
+    }
+}
+
 #[pyclass(frozen)]
 pub struct Language(pub Arc<text::Language>);
 
@@ -74,6 +88,11 @@ impl Rewriter {
     #[pyo3(signature = (misspellings=None, exclusions=None))]
     fn new(misspellings: Option<&str>, exclusions: Option<&str>) -> Outcome<Self> {
         Ok(Rewriter(rewrite::Misspellings::parse(misspellings, exclusions)?))
+    }
+
+    #[getter]
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings.clone()
     }
 
     fn correct(&self, word: &str) -> Option<&str> {

@@ -224,7 +224,7 @@ impl Archive {
 
     /// The page that a reader ends up on, after meta refreshes, with the section they point to.
     pub fn destination(&self, mut page: Arc<Page>) -> Result<(Arc<Page>, String)> {
-        let (start, mut section) = (page.path.clone(), String::new());
+        let mut section = String::new();
         for _ in 0..MOST_REFRESHES {
             let Some(href) = page.document.redirect.as_deref().filter(|href| !paths::is_external(href)) else {
                 return Ok((page, section));
@@ -233,7 +233,7 @@ impl Archive {
             let Some(entry) = self.zim.find(&path)? else { return Ok((page, section)) };
             (page, section) = (self.page(entry.id)?, fragment);
         }
-        Err(Error::RedirectLoop(start))
+        Err(Error::RedirectLoop)
     }
 
     /// Every entry that has prose, grouped by cluster in the order of the file.

@@ -1,4 +1,4 @@
-//! What can go wrong, in words that a user can act on.
+//! What can go wrong, in words that a user can act on. No message quotes the archive, so none needs a fence.
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -12,8 +12,8 @@ pub enum Error {
     /// The archive is sound, but this entry is past a limit or has no text to give.
     #[error("{0}")]
     Unreadable(String),
-    #[error("the redirects from \"{0}\" form a loop")]
-    RedirectLoop(String),
+    #[error("its redirects form a loop")]
+    RedirectLoop,
     /// A derived file is from another version, or is damaged. The remedy is to rebuild it.
     #[error("the index is stale or damaged")]
     StaleIndex,

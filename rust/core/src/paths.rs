@@ -35,24 +35,43 @@ pub fn decode(path: &str) -> String {
     percent_decode_str(path).decode_utf8().map_or_else(|_| path.into(), Into::into)
 }
 
-/// `path` without a leading slash or a namespace that content has had in either scheme.
-/// `M/`, `W/` and `X/` stay: `M/Date` is metadata and never the article "Date".
-pub fn bare(path: &str) -> &str {
-    let path = path.strip_prefix("./").or_else(|| path.strip_prefix('/')).unwrap_or(path);
-    match path.as_bytes() {
-        [b'A' | b'C' | b'I' | b'-', b'/', _, ..] => &path[2..],
-        _ => path,
-    }
+fn unrooted(path: &str) -> &str {
+    path.strip_prefix("./").or_else(|| path.strip_prefix('/')).unwrap_or(path)
 }
 
-/// Other spellings of `path` without a namespace, the most faithful first.
+/// `path` without a leading slash or a namespace that content has had in either scheme.
+/// `M/`, `W/` and `X/` stay: `M/Date` is metadata and never the article "Date".
 ///
 /// ```
-/// let found = openzim_core::paths::candidates("A/caf%C3%A9 au lait");
+/// use openzim_core::paths::bare;
+/// assert_eq!([bare("A/X-ray"), bare("I/cone.png"), bare("/C/C++")], ["X-ray", "cone.png", "C++"]);
+/// assert_eq!([bare("I/O"), bare("A/B testing"), bare("C/O")], ["I/O", "A/B testing", "C/O"]);
+/// ```
+pub fn bare(path: &str) -> &str {
+    let path = unrooted(path);
+    let Some((namespace, rest)) = path.split_once('/') else { return path };
+    let is_namespace = match namespace {
+        "A" | "C" => !starts_with_lone_letter(rest),
+        // These two hold only files.
+        "I" | "-" => rest.rsplit_once('.').is_some_and(|(_, ending)| ending.bytes().all(|b| b.is_ascii_alphanumeric())),
+        _ => false,
+    };
+    if is_namespace && !rest.is_empty() { rest } else { path }
+}
+
+/// After "A/" or "C/", such a letter makes an abbreviation.
+fn starts_with_lone_letter(text: &str) -> bool {
+    matches!(text.as_bytes(), [letter] | [letter, b' ', ..] if letter.is_ascii_alphabetic())
+}
+
+/// Other spellings of `path`, the most faithful first.
+///
+/// ```
+/// let found = openzim_core::paths::candidates("caf%C3%A9 au lait");
 /// assert!(found.iter().any(|(path, _)| path == "Café_au_lait"));
 /// ```
 pub fn candidates(path: &str) -> Vec<(String, Change)> {
-    let mut found = vec![(bare(path.trim()).to_string(), Change::Namespace)];
+    let mut found = vec![(unrooted(path.trim()).to_string(), Change::Namespace)];
     let mut vary = |change: Change, spell: &dyn Fn(&str) -> String| {
         for at in 0..found.len() {
             let spelling = spell(&found[at].0);
@@ -62,7 +81,7 @@ pub fn candidates(path: &str) -> Vec<(String, Change)> {
         }
     };
     if path.contains('%') {
-        vary(Change::UrlEncoding, &|path| bare(&decode(path)).into());
+        vary(Change::UrlEncoding, &decode);
     }
     vary(Change::SpaceToUnderscore, &|path| path.replace(' ', "_"));
     vary(Change::UnderscoreToSpace, &|path| path.replace('_', " "));

@@ -7,7 +7,8 @@ use openzim_core::text::Language;
 use std::sync::LazyLock;
 
 static PRESET: LazyLock<Preset> = LazyLock::new(|| {
-    let roles = ["keep", "skip", "content", "infobox", "aside", "sources", "formula", "post", "score", "accepted", "tags"];
+    let roles = ["keep", "skip", "content", "infobox", "aside", "sources", "formula", "post", "score", "accepted", "tags",
+        "spoken", "note", "margin", "tab", "panel", "tick", "cross"];
     Preset::new(&roles.map(|role| (role.into(), vec![format!(".{role}"), role.into()]))).unwrap()
 });
 

@@ -12,7 +12,7 @@ static MISSPELLINGS: LazyLock<Misspellings> = LazyLock::new(Misspellings::bundle
 libfuzzer_sys::fuzz_target!(|query: &str| {
     let once = rewrite(query, &MISSPELLINGS, |_| false).text;
     assert_eq!(rewrite(&once, &MISSPELLINGS, |_| false).text, once);
-    let _ = (Filter::parse(query), tails(query), fold(query), word_count(query), Misspellings::parse(Some(query), None));
+    let _ = (Filter::parse(query, &[]), tails(query), fold(query), word_count(query), Misspellings::parse(Some(query), None));
     let _ = (paths::candidates(query), paths::join(query, query), paths::is_external(query));
     for language in ["en", "fr", "ar", "ru", "zh", "el", "tr"].map(Language::get) {
         let _ = (language.content_words(query), language.expects(query));

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 /// Smaller files are read and checked at once. Larger ones are mapped, and checked by [`Sealed::verify`].
 const READ_WHOLE: u64 = 4 << 20;
-/// A format tag, the archive's UUID and size, then the body's length and CRC-32.
+/// A format tag, the archive's UUID and digest, then the body's length and CRC-32.
 const HEADER: usize = 8 + 16 + 8 + 8 + 4;
 
 #[derive(Clone)]
@@ -26,7 +26,7 @@ impl AsRef<[u8]> for Sealed {
 }
 
 fn identity(format: &[u8; 8], zim: &Zim) -> Vec<u8> {
-    [format, &zim.uuid[..], &zim.size().to_le_bytes()].concat()
+    [format, &zim.uuid[..], &zim.digest.to_le_bytes()].concat()
 }
 
 impl Sealed {

@@ -8,7 +8,7 @@ mod operators;
 pub use analysis::{Analysis, tiles};
 pub use attribute::attribute_passage;
 pub use features::{FEATURES, Features};
-pub use operators::{Atom, Filter, completions};
+pub use operators::{Atom, Filter, completions, has_as_typed};
 
 use crate::archive::Page;
 use crate::document::{Kind, span};

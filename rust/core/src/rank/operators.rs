@@ -6,6 +6,8 @@
 use crate::archive::Page;
 use crate::text::{fold, words};
 
+const QUOTES: [char; 4] = ['"', '“', '”', '„'];
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Atom {
     /// One word, or several that must stand in this order.
@@ -22,17 +24,20 @@ pub struct Filter {
     pub clauses: Vec<Vec<Atom>>,
     pub excluded: Vec<Atom>,
     pub has_operators: bool,
+    /// Each exclusion as it was typed, without its dash.
+    pub exclusions: Vec<String>,
+    /// The operators that ordinary text may also spell, as typed: "-rf", "tag:latest", "char*", "CREATE OR REPLACE".
+    pub doubtful: Vec<String>,
 }
 
 /// Splits at spaces, except between a pair of quotes.
 fn split(query: &str) -> Vec<&str> {
-    let is_quote = |c: char| matches!(c, '"' | '“' | '”' | '„');
     let (mut rest, mut found) = (query.trim(), Vec::new());
     while !rest.is_empty() {
         let mut end = rest.find(char::is_whitespace).unwrap_or(rest.len());
-        let mut quotes = rest.match_indices(is_quote);
+        let mut quotes = rest.match_indices(QUOTES);
         let opens = |at: usize| ["", "-", "title:", "-title:"].contains(&rest[..at].to_ascii_lowercase().as_str());
-        if rest[..end].find(is_quote).is_some_and(opens)
+        if rest[..end].find(QUOTES).is_some_and(opens)
             && let Some((at, quote)) = quotes.nth(1)
         {
             end = at + quote.len();
@@ -62,8 +67,7 @@ impl Atom {
     }
 
     fn plain(token: &str) -> Option<(Atom, bool)> {
-        let quotes = ['"', '“', '”', '„'];
-        let inner = token.strip_prefix(quotes).and_then(|rest| rest.strip_suffix(quotes));
+        let inner = token.strip_prefix(QUOTES).and_then(|rest| rest.strip_suffix(QUOTES));
         // One letter and a star is a name, as in "A* search".
         let stem =
             token.strip_suffix('*').filter(|stem| stem.chars().count() > 1 && stem.chars().all(char::is_alphanumeric));
@@ -97,6 +101,13 @@ impl Atom {
     }
 }
 
+/// Whether `text` has `typed` letter for letter, and not as part of something longer such as "x-rf" or "**bold**".
+pub fn has_as_typed(text: &str, typed: &str) -> bool {
+    let continues = |c: char| c.is_alphanumeric() || c == '-' || c == '*';
+    text.match_indices(typed)
+        .any(|(at, _)| !text[..at].ends_with(continues) && !text[at + typed.len()..].starts_with(continues))
+}
+
 /// Each word of `text` that starts with the folded `prefix`, folded.
 pub fn completions(text: &str, prefix: &str) -> Vec<String> {
     let mut found = Vec::new();
@@ -110,26 +121,41 @@ pub fn completions(text: &str, prefix: &str) -> Vec<String> {
 }
 
 impl Filter {
+    /// `literal` holds those of [`Filter::doubtful`] that are to be read as text.
+    ///
     /// ```
     /// use openzim_core::rank::Filter;
-    /// assert!(Filter::parse("lava -basalt").has_operators);
-    /// assert!(!Filter::parse("C++ at -40 degrees, 5\" wide").has_operators);
+    /// assert!(Filter::parse("lava -basalt", &[]).has_operators);
+    /// assert!(!Filter::parse("rm -rf", &["-rf".into()]).has_operators);
+    /// assert!(!Filter::parse("C++ at -40 degrees, 5\" wide", &[]).has_operators);
     /// ```
-    pub fn parse(query: &str) -> Self {
+    pub fn parse(query: &str, literal: &[String]) -> Self {
         let (mut filter, mut alternative) = (Filter::default(), false);
         let tokens = split(query);
         for (at, &token) in tokens.iter().enumerate() {
             if token == "OR" && !filter.clauses.is_empty() && at + 1 < tokens.len() {
-                alternative = true;
-                continue;
+                let phrase = tokens[at - 1..=at + 1].join(" ");
+                if !literal.contains(&phrase) {
+                    filter.doubtful.push(phrase);
+                    alternative = true;
+                    continue;
+                }
             }
+            let is_literal = literal.iter().any(|text| text == token);
             // "-40" is a number, and "-v" and "--force" are options.
             let negated = token.strip_prefix('-').filter(|rest| {
                 rest.starts_with(|c: char| c.is_alphabetic() || c == '"' || c == '“')
                     && (rest.len() > 1)
                     && tokens.len() > 1
+                    && !is_literal
             });
-            let Some((atom, is_operator)) = Atom::parse(negated.unwrap_or(token)) else { continue };
+            let text = negated.unwrap_or(token);
+            let parsed = if is_literal { Some((Atom::Text(token.into()), false)) } else { Atom::parse(text) };
+            let Some((atom, is_operator)) = parsed else { continue };
+            if (is_operator || negated.is_some()) && !token.contains(QUOTES) {
+                filter.doubtful.push(token.into());
+            }
+            filter.exclusions.extend(negated.map(|text| text.trim_matches(QUOTES).into()));
             filter.has_operators |= is_operator || alternative || negated.is_some();
             match filter.clauses.last_mut() {
                 _ if negated.is_some() => filter.excluded.push(atom),

@@ -7,10 +7,17 @@ const MAP: &str = include_str!("../../data/misspellings.txt");
 const EXCLUSIONS: &str = include_str!("../../data/exclusions.txt");
 /// A curated list stays trustworthy only while it is short.
 const MOST_ENTRIES: usize = 500;
+/// What the first column of such a list is called. None is a misspelling itself.
+const COLUMN_NAMES: &str = "bad before col1 column column1 error errors find from incorrect input key misspelled \
+    misspelling misspellings misspelt mistake old original search source term typo typos variant word words wrong \
+    erreur falsch faute faux fehler incorrecto";
+const QUOTES: [char; 15] = ['\'', '`', '‘', '’', '“', '”', '„', '«', '»', '{', '}', '[', ']', '(', ')'];
 
 pub struct Misspellings {
     pairs: FxHashMap<String, String>,
     excluded: FxHashSet<String>,
+    /// About lines that were read but may not do what their writer meant.
+    pub warnings: Vec<String>,
 }
 
 impl Misspellings {
@@ -21,11 +28,19 @@ impl Misspellings {
     /// A `map` replaces the bundled one. `exclusions` add to the bundled ones.
     pub fn parse(map: Option<&str>, exclusions: Option<&str>) -> Result<Self> {
         let invalid = |message: String| Err(Error::Invalid(message));
-        let mut pairs = FxHashMap::default();
-        for (number, fields) in rows(map.unwrap_or(MAP)) {
+        let (mut pairs, mut warnings) = (FxHashMap::default(), Vec::new());
+        let mut lines = rows(map.unwrap_or(MAP)).peekable();
+        lines.next_if(|(_, fields)| is_header(fields));
+        for (number, fields) in lines {
             let Ok([wrong, right]) = <[String; 2]>::try_from(fields) else {
                 return invalid(format!("line {number} of the misspellings is not one pair: write wrong=right"));
             };
+            if !wrong.starts_with(char::is_alphanumeric) || !wrong.ends_with(char::is_alphanumeric) {
+                warnings.push(format!("line {number} never applies, as no word starts or ends like \"{wrong}\""));
+            } else if pairs.is_empty() && !is_alike(&wrong, &right) {
+                warnings
+                    .push(format!("line {number} corrects \"{wrong}\" to \"{right}\": if it is a header, remove it"));
+            }
             if pairs.insert(wrong.clone(), right.clone()).is_some_and(|earlier| earlier != right) {
                 return invalid(format!("line {number} of the misspellings corrects \"{wrong}\" a second way"));
             }
@@ -41,7 +56,7 @@ impl Misspellings {
         if let Some(right) = pairs.values().find(|right| pairs.contains_key(*right)) {
             return invalid(format!("\"{right}\" is both a correction and a misspelling: remove one of the two"));
         }
-        Ok(Misspellings { pairs, excluded })
+        Ok(Misspellings { pairs, excluded, warnings })
     }
 
     pub fn correct(&self, lowercase_word: &str) -> Option<&str> {
@@ -53,12 +68,35 @@ impl Misspellings {
     }
 }
 
-/// The words on each line that has any, with its number. Any usual separator will do.
+fn is_alike(wrong: &str, right: &str) -> bool {
+    2 * strsim::osa_distance(wrong, right) <= wrong.chars().count().max(right.chars().count())
+}
+
+/// Such as "wrong,right" or "Misspelled word;Correction". "from,form" is a pair.
+fn is_header(fields: &[String]) -> bool {
+    let first_word = fields[0].split(['_', '-']).next().unwrap_or("");
+    let is_named = COLUMN_NAMES.split_whitespace().any(|name| name == first_word);
+    match fields {
+        [_] => false,
+        // "incorrect" is like "correct", and "column1" like "column2", but no slip holds a digit or is so named.
+        [wrong, right] => {
+            is_named && (!is_alike(wrong, right) || wrong.starts_with("incorrect") || wrong.ends_with('1'))
+        }
+        _ => is_named,
+    }
+}
+
+/// The words on each line that has any, with its number. Any usual separator or quote will do.
 fn rows(text: &str) -> impl Iterator<Item = (usize, Vec<String>)> {
     let rows = text.lines().zip(1..).map(|(line, number)| {
-        let line = line.split('#').next().unwrap_or("").to_lowercase().replace("->", "=");
-        let fields = line.split(|c: char| c.is_whitespace() || "=,;:→\"".contains(c));
-        (number, fields.filter(|field| !field.is_empty()).map(String::from).collect::<Vec<_>>())
+        let line = line.split('#').next().unwrap_or("").to_lowercase().replace("->", "=").replace("=>", "=");
+        let fields = line.split(|c: char| c.is_whitespace() || "=,;:|→\"".contains(c)).map(unquoted);
+        (number, fields.filter(|field| field.contains(char::is_alphanumeric)).map(String::from).collect::<Vec<_>>())
     });
     rows.filter(|(_, fields)| !fields.is_empty())
+}
+
+/// An apostrophe at only one end belongs to the word, as in "'tis".
+fn unquoted(field: &str) -> &str {
+    if field.starts_with(QUOTES) && field.ends_with(QUOTES) { field.trim_matches(QUOTES) } else { field }
 }

@@ -66,12 +66,21 @@ fn is_separator(c: char) -> bool {
         || matches!(c, '\u{3008}'..='\u{301F}')
 }
 
+/// Heads off what NFKD would get wrong: it makes 102 of 10², 31⁄2 of 3½, and a space of an acute accent.
+fn before_decomposing(text: &str) -> impl Iterator<Item = char> {
+    let previous = std::iter::once(' ').chain(text.chars());
+    text.chars().zip(previous).flat_map(|(c, previous)| {
+        let is_small_number = matches!(c, '²' | '³' | '¹' | '¼'..='¾' | '⁰'..='₉' | '⅐'..='⅞');
+        let gap = (is_small_number && previous.is_ascii_digit()).then_some('^');
+        gap.into_iter().chain([if c == '´' { '\'' } else { c }])
+    })
+}
+
 /// Lowercase without accents. Marks stay where they make another letter, as in Devanagari or kana.
 pub(super) fn plain_letters(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     let mut base = ' ';
-    let text = text.chars().map(|c| if c == '´' { '\'' } else { c });
-    for c in text.nfkd().flat_map(char::to_lowercase) {
+    for c in before_decomposing(text).nfkd().flat_map(char::to_lowercase) {
         if is_combining_mark(c) {
             // Latin, Greek, the Russian ё, Hebrew and Arabic.
             if !matches!(base, '\0'..='\u{03FF}' | 'е' | '\u{0590}'..='\u{06FF}') {

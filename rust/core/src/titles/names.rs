@@ -63,10 +63,8 @@ impl Archive {
             }
             match self.found(self.zim.entry(id)?, how) {
                 Ok(found) => all.extend(seen.insert(found.target.id).then_some(found)),
-                Err(error @ Error::RedirectLoop(_)) if !matches!(how, How::Near(_) | How::Prefix) => {
-                    looping = Some(error)
-                }
-                Err(Error::RedirectLoop(_)) => {}
+                Err(error @ Error::RedirectLoop) if !matches!(how, How::Near(_) | How::Prefix) => looping = Some(error),
+                Err(Error::RedirectLoop) => {}
                 Err(error) => return Err(error),
             }
         }
@@ -82,7 +80,13 @@ impl Archive {
 
     /// The entry at exactly this path.
     pub fn at_path(&self, path: &str) -> Result<Option<Found>> {
-        self.zim.find(path)?.map(|entry| self.found(entry, How::Direct)).transpose()
+        let Some(entry) = self.zim.find(path)? else { return Ok(None) };
+        // A new archive's paths have no "C/", so there it is a namespace only if it can be nothing else.
+        let adds_namespace = entry.namespace == b'C' && entry.name != path;
+        if adds_namespace && (paths::bare(path) == path || self.is_title(path)) {
+            return Ok(None);
+        }
+        self.found(entry, How::Direct).map(Some)
     }
 
     /// The entry at another spelling of this path. Changes of case are left to the title index
@@ -97,7 +101,7 @@ impl Archive {
         candidates.retain(|(_, change)| !indexed || *change != Change::Case);
         // These candidates all fold alike. If just one entry has that key, their order cannot matter.
         let alike = candidates.iter().take_while(|(_, change)| *change != Change::Extension).count();
-        if !path.contains('%') && self.shelved(Shelf::Titles, without_extension(paths::bare(path)))?.len() == 1 {
+        if !path.contains('%') && self.shelved(Shelf::Titles, without_extension(path))?.len() == 1 {
             candidates[..alike].sort_by_key(|(_, change)| Reverse(self.successes[*change as usize].load(Relaxed)));
         }
         for (name, change) in candidates {

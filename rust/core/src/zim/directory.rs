@@ -1,6 +1,6 @@
 //! Which entries does an archive have?
 
-use super::{Zim, u16_at, u32_at, u64_at};
+use super::{HEADER_LEN, Zim, u16_at, u32_at, u64_at};
 use crate::error::{Error, Result, damaged};
 use quick_cache::sync::Cache;
 use std::borrow::Cow;
@@ -76,10 +76,25 @@ impl Zim {
         let offset = self.file.read_u64(self.entry_pointers + 8 * u64::from(id))?;
         for len in [TYPICAL_ENTRY, LONGEST_ENTRY] {
             if let Some(entry) = Entry::parse(id, &self.read_up_to(offset, len)?) {
-                return Ok(entry.into_owned());
+                return self.checked(entry, offset).map(Entry::into_owned);
             }
         }
         damaged(format!("directory entry {id} has no end"))
+    }
+
+    /// Zeros would otherwise read as a sound entry with an empty name, and a zeroed pointer as one in the header.
+    fn checked<'a>(&self, entry: Entry<'a>, offset: u64) -> Result<Entry<'a>> {
+        let has_target = match entry.target {
+            Target::Stored { mime, cluster, .. } => {
+                usize::from(mime) < self.mime_types.len() && cluster < self.cluster_count
+            }
+            Target::Redirect(target) => target < self.entry_count,
+            Target::Nothing => true,
+        };
+        if offset < HEADER_LEN as u64 || !entry.namespace.is_ascii_graphic() || !has_target {
+            return damaged(format!("directory entry {} is not valid", entry.id));
+        }
+        Ok(entry)
     }
 
     fn read_up_to(&self, offset: u64, len: usize) -> Result<Vec<u8>> {
@@ -161,7 +176,7 @@ impl Zim {
             let Target::Redirect(onward) = entry.target else { return Ok(entry) };
             next = onward;
         }
-        Err(Error::RedirectLoop(self.path(&start)))
+        Err(Error::RedirectLoop)
     }
 
     /// Visits entries in order, with one read for hundreds of them.
@@ -176,7 +191,7 @@ impl Zim {
                 let offset = u64_at(pointer, 0);
                 let buffered = offset.checked_sub(window_start).and_then(|skip| window.get(skip as usize..));
                 if let Some(entry) = buffered.and_then(|bytes| Entry::parse(id, bytes)) {
-                    visit(entry)?;
+                    visit(self.checked(entry, offset)?)?;
                 } else {
                     visit(self.entry(id)?)?;
                     (window_start, window) = (offset, self.read_up_to(offset, 1 << 15)?);

@@ -17,6 +17,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 const MAGIC: u32 = 0x044D_495A;
 const HEADER_LEN: usize = 80;
+const TAIL_LEN: u64 = 1 << 14;
+/// Downloaders fill a file with zeros first. A checksum of zeros is shorter than this.
+const UNWRITTEN_LEN: usize = 64;
 const MIME_LIST_LIMIT: u64 = 1 << 16;
 
 pub struct Zim {
@@ -24,6 +27,8 @@ pub struct Zim {
     /// Unique to this opening. Caches key on it, since a rewritten file can keep its UUID.
     pub serial: u64,
     pub uuid: [u8; 16],
+    /// Tells apart files that share a UUID. It covers the header and the file's end, which holds the MD5 of it all.
+    pub digest: u64,
     pub entry_count: u32,
     pub cluster_count: u32,
     /// Whether all content lives in namespace `C`, as it has since libzim 7.
@@ -52,6 +57,12 @@ impl Zim {
         if size < expected {
             return damaged(format!("it is cut short, at {size} of {expected} bytes"));
         }
+        let tail_len = TAIL_LEN.min(size);
+        let tail = file.read(size - tail_len, tail_len as usize)?;
+        if tail.iter().rev().take(UNWRITTEN_LEN).all(|&byte| byte == 0) {
+            return damaged("it ends in zeros, where its data has not arrived");
+        }
+        let digest = u64::from(crc32fast::hash(&header)) << 32 | u64::from(crc32fast::hash(&tail));
         let (entry_count, cluster_count) = (u32_at(&header, 24), u32_at(&header, 28));
         let (entry_pointers, cluster_pointers) = (u64_at(&header, 32), u64_at(&header, 48));
         let mime_list = u64_at(&header, 56);
@@ -69,6 +80,7 @@ impl Zim {
             file,
             serial: OPENINGS.fetch_add(1, Ordering::Relaxed),
             uuid: std::array::from_fn(|i| header[8 + i]),
+            digest,
             entry_count,
             cluster_count,
             new_namespaces: minor >= 1,

@@ -71,7 +71,8 @@ impl Builder<'_> {
             _ => {}
         }
         match open.element {
-            Element::Item => self.marker = None,
+            // An empty item keeps its number, or Markdown would give that to the next.
+            Element::Item => self.show_number_alone(),
             Element::List { .. } => self.end_list(open),
             Element::Cell { .. } => {
                 if let Some(table) = self.tables.last_mut() {

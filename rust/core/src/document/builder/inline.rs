@@ -43,8 +43,8 @@ struct Numerator {
 pub struct Seams {
     gap: Gap,
     formula_end: Option<Cursor>,
-    /// Of a sign that only screen readers get.
-    spoken_end: Option<Cursor>,
+    /// Of a plus sign that only screen readers get.
+    spoken_plus_end: Option<Cursor>,
     numerator: Option<Numerator>,
 }
 
@@ -119,10 +119,9 @@ impl Builder<'_> {
             (Some(Role::Spoken), _) => self.end_spoken(start),
             (Some(Role::Margin), _) if is_margin_number(text) => self.leave_out(start),
             (Some(Role::Note), _) if text.len() <= LONGEST_NOTE_MARK => self.end_note_mark(start),
-            (_, Some(_)) if is_styled_script && text.len() > LONGEST_STYLED_SCRIPT => {}
-            (_, Some(_)) if text.contains('\n') || self.run.text[start as usize..].ends_with('\n') => {
-                self.end_stacked_scripts(start)
-            }
+            // With nothing before it, a long `<sup>` is small print.
+            (_, Some(_)) if text.len() > LONGEST_STYLED_SCRIPT && (is_styled_script || start == 0) => {}
+            (_, Some(_)) if self.run.text[start as usize..].contains('\n') => self.end_stacked_scripts(start),
             (_, Some(Shift::Raised)) => self.end_raised(start),
             (_, Some(Shift::Lowered)) => self.end_lowered(start),
             _ => {}
@@ -146,7 +145,9 @@ impl Builder<'_> {
     /// A sign, such as the bar of a fraction, is read. Words are read only where they label an icon in a cell.
     fn end_spoken(&mut self, start: u32) {
         if !self.run.text[start as usize..].contains(char::is_alphanumeric) {
-            self.seams.spoken_end = Some(self.cursor());
+            if self.run.text.ends_with('+') {
+                self.seams.spoken_plus_end = Some(self.cursor());
+            }
             return;
         }
         let words = self.run.split_off(start);
@@ -199,7 +200,7 @@ impl Builder<'_> {
         let denominator = self.run.split_off(start);
         self.run.split_off(numerator.start);
         // Wikipedia says 3½ aloud as "3+1/2".
-        if self.seams.spoken_end == Some(self.cursor()) && self.run.text.ends_with('+') {
+        if self.seams.spoken_plus_end == Some(self.cursor()) && self.run.text.ends_with('+') {
             self.run.truncate(self.run.len() - 1);
         }
         self.separate_digits();
@@ -220,6 +221,7 @@ impl Builder<'_> {
                 self.run.shift(start, shift);
             }
         }
+        self.separate_digits();
     }
 
     /// Inline code of several lines is a code block.
