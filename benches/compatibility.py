@@ -28,14 +28,6 @@ DOCUMENTED = set(
     has_link_graph answer_markdown passages citations cite_id archive rank text_markdown archives_searched
     fallback_used total_words considered_articles considered_sections""".split()  # noqa: SIM905
 )
-# Names that are documented, but not in these places.
-ELSEWHERE = {
-    "zim_health": {"health.configuration"},
-    "zim_get": {"metadata", "results.zim_file_path"},
-    "zim_get_section": {"word_count"},
-    "zim_links": {"results.title"},
-    "zim_search": {"results.namespace"},
-}
 # Whose contents are not documented.
 OPAQUE = {
     "configuration",
@@ -118,7 +110,7 @@ def main() -> None:
                 here = keys(json.loads(text))
                 # Where only their list has rows, there are no row keys to compare.
                 empty = tuple(key.removesuffix("(empty)") for key in here if key.endswith("(empty)"))
-                missing = keys(json.loads(expected)) - here - ELSEWHERE.get(tool, set())
+                missing = keys(json.loads(expected)) - here
                 problem = sorted(key for key in missing if not key.endswith("(empty)") and not key.startswith(empty))
             if problem:
                 failures += 1

@@ -1,5 +1,6 @@
 """Each hot path beside a plain Python baseline or a well-known library: `pytest benches`."""
 
+import os
 import random
 import re
 import shutil
@@ -14,6 +15,9 @@ from openzim_fast.archives.presets import Presets
 from openzim_fast.interpret.grammar import framed
 from openzim_fast.interpret.sentence import interpret
 from openzim_fast.sample import sample_archive
+
+# One benchmark imports onnxruntime itself, and so before the product can turn its reports off.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 QUERY = "The popluation of the northern Iceland"
 MAP = Path(__file__).parents[1] / "rust/core/data/misspellings.txt"

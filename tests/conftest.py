@@ -6,6 +6,9 @@ from corpus import FORUM, SHELF, WORLD
 from openzim_fast.archives.writer import write_archive
 from support import open_library
 
+# Tests import onnxruntime themselves, and so before the product can turn its reports off.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 hypothesis.settings.load_profile("seeded")
 

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import random
 import zipfile
 import zlib
 
@@ -26,6 +27,14 @@ def redirect(title, target):
 def refresh(title, url):
     html = f'<html><head><meta http-equiv="refresh" content="0;URL=\'{url}\'"></head><body>{title}</body></html>'
     return Page(title.replace(" ", "_"), title, html)
+
+
+def filler(count, first=0):
+    """Pages of about 20 kB, so that a few hundred fill several clusters."""
+    rng = random.Random(first)
+    words = [f"{rng.getrandbits(32):x}" for _ in range(300)]
+    numbers = range(first, first + count)
+    return [article(f"Page {n}", f"Marker{n} here. " + " ".join(rng.choices(words, k=100) * 22)) for n in numbers]
 
 
 PEAKS = "".join(f"<tr><td>Peak {n}</td><td>{7000 - n * 10} m</td></tr>" for n in range(1, 121))

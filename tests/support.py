@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from pathlib import Path
 import pytest
 from mcp import Client, StdioServerParameters
 from openzim_fast import Library, Settings
+from openzim_fast.server.app import create_server
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 COMMAND = [sys.executable, "-m", "openzim_fast"]
@@ -58,6 +60,20 @@ def with_client(server, use, **options):
             return await use(client)
 
     return asyncio.run(session())
+
+
+def call_tool(library, tool, **arguments):
+    return with_client(create_server(library), lambda client: client.call_tool(tool, arguments))
+
+
+def traced(served, log, preamble="pass"):
+    """The same server under strace, so that libzim and the Rust core are watched as well as Python."""
+    if not shutil.which("strace"):
+        pytest.skip("strace is not installed")
+    script = f"import sys; {preamble}; from openzim_fast.cli import main; main()"
+    watch = ["-f", "-o", str(log), "-e", "trace=%network"]
+    served.command, served.args = "strace", [*watch, sys.executable, "-c", script, *served.args[2:]]
+    return served
 
 
 def body(result):

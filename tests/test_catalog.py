@@ -85,7 +85,7 @@ def test_archives_with_one_stem_get_distinct_names(world_file, tmp_path):
     for inner in "ab":
         (tmp_path / inner).mkdir()
         shutil.copy(world_file, tmp_path / inner / "same.zim")
-    assert [info.name for info in open_library([tmp_path, tmp_path / "a"]).archives()] == ["same", "same~2"]
+    assert [info.name for info in open_library([tmp_path, tmp_path / "a"]).archives()] == ["same~a", "same~b"]
 
 
 def test_threads_may_race_to_the_first_use(world_file):

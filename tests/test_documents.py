@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from openzim_fast import ConfigError, UnreadableEntry, _core
 from openzim_fast.archives.presets import Presets
 from openzim_fast.archives.writer import Page
-from support import open_library, shared
+from support import open_library, run, shared
 
 GENERIC = _core.Preset(Presets().site("", {}).selectors)
 
@@ -103,6 +103,23 @@ def test_a_bad_presets_file_is_explained(tmp_path, content, complaint):
     (file := tmp_path / "presets.toml").write_text(content + "\n")
     with pytest.raises(ConfigError, match=complaint):
         open_library(tmp_path, presets_override_path=file)
+
+
+@pytest.mark.parametrize("name", ["own", "own_2026-01", "/data/Own_2026-01.zim", "named"])
+def test_a_preset_finds_its_archive_by_any_name(make, tmp_path, name, caplog):
+    (file := tmp_path / "presets.toml").write_text(f'[archive."{name}"]\nskip = ["main > .ad"]\n')
+    page = article("One", '<main><p class="ad">Buy</p><p>Plain.</p></main>')
+    library = make([page], "own_2026-01", {"Name": "named"}, presets_override_path=file)
+    assert (library.read("One").text, caplog.messages) == ("Plain.", [])
+
+
+def test_a_preset_that_matches_no_archive_is_named(make, tmp_path, caplog):
+    (file := tmp_path / "presets.toml").write_text('[archive.onw]\nskip = [".ad"]\n')
+    library = make([article("One")], presets_override_path=file)
+    doctor = run("doctor", tmp_path, presets_override_path=file)
+    assert doctor.returncode == 1
+    for text in (caplog.text, str(library.health()["warnings"]), doctor.stdout):
+        assert "[archive.onw]" in text
 
 
 def test_books_read_by_page_and_chapter(everything):

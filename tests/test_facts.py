@@ -71,10 +71,7 @@ def test_exponents(html, expected):
         "<math><mtable><mtr><mtd><mn>1</mn></mtd><mtd><mn>2</mn></mtd></mtr></mtable></math>",
         "$\\begin{matrix}1 & 2\\end{matrix}$",
     ),
-    (
-        "<math><mmultiscripts><mi>C</mi><mprescripts/><mn>6</mn><mn>14</mn></mmultiscripts></math>",
-        "${}_{6}^{14}C$",
-    ),
+    ("<math><mmultiscripts><mi>C</mi><mprescripts/><mn>6</mn><mn>14</mn></mmultiscripts></math>", "${}_{6}^{14}C$"),
     ("<math><mn>1</mn><p>Next", "$1$\n\nNext"),
     (
         '<span><math><mn>2</mn><annotation encoding="application/x-tex">2^5</annotation></math></span>'
@@ -104,13 +101,25 @@ def test_a_footnote_is_no_power(html, expected):
     ('in 19<span role="doc-pagebreak">17</span> or', "in 19 or"),
     ('see <span class="page-number">the next 3</span>', "see the next 3"),
     ('<span style="position:absolute">17</span>40 men; <span style="float:left">T</span>he', "17 40 men; The"),
-    ('<span style="margin-right:1em">17</span>40 and 299<span style="margin-left:.25em">792</span>', "17 40 and 299792"),
-    ('<pre><span class="linenos">1</span>x = 5\n<span class="lineno"> 2 </span>10 + x</pre>', "```\nx = 5\n10 + x\n```"),
+    (
+        '<span style="margin-right:1em">17</span>40 and 299<span style="margin-left:.25em">792</span>',
+        "17 40 and 299792",
+    ),
+    (
+        '<pre><span class="linenos">1</span>x = 5\n<span class="lineno"> 2 </span>10 + x</pre>',
+        "```\nx = 5\n10 + x\n```",
+    ),
     ('<pre><span style="user-select:none">9</span>5 + x</pre>', "```\n5 + x\n```"),
     ('<pre class="line-numbers">x = <b>5</b></pre>', "```\nx = 5\n```"),
     ('<table><tr><td class="linenos"><pre>1\n2</pre><td><pre>a\nb</pre></table>', "```\na\nb\n```"),
-    ("<style>.l{display:block}</style><pre><span class=l>a = 1</span><span class=l>2</span></pre>", "```\na = 1\n2\n```"),
-    (row('<span style="visibility:hidden">1,</span>950', '<span style="color:transparent">0</span>7'), grid("950", "7")),
+    (
+        "<style>.l{display:block}</style><pre><span class=l>a = 1</span><span class=l>2</span></pre>",
+        "```\na = 1\n2\n```",
+    ),
+    (
+        row('<span style="visibility:hidden">1,</span>950', '<span style="color:transparent">0</span>7'),
+        grid("950", "7"),
+    ),
     ('<table><tr><th>A<th>B<tr><td style="visibility:hidden">1<td>2</table>', grid("", "2")),
     ("<style>.key{display:none}</style><span class=key>007</span>7", "7"),
 )
@@ -161,7 +170,10 @@ def test_icons_say_what_they_mean(html, expected):
         '<ul><li role="tab">A<li role="tab">B</ul><p role="tabpanel">x<p role="tabpanel" style="display:none">y',
         "- A\n- B\n\nA:\n\nx\n\nB:\n\ny",
     ),
-    ('<p>x<h2><button aria-controls="a">Dose</button></h2><p>y<div id="a" hidden>5 mg</div>', "x\n\n## Dose\n\ny\n\n5 mg"),
+    (
+        '<p>x<h2><button aria-controls="a">Dose</button></h2><p>y<div id="a" hidden>5 mg</div>',
+        "x\n\n## Dose\n\ny\n\n5 mg",
+    ),
     ('<p>x</p><button><h3>Dose</h3> +</button><div style="display:none">5 mg</div>', "x\n\n### Dose\n\n5 mg"),
     ('<div class="accordion"><button>Dose</button><div hidden>5 mg</div></div>', "Dose\n\n5 mg"),
     ('<div hidden="until-found">5 mg</div><details><summary>Max</summary>9 mg</details>', "5 mg\n\nMax\n\n9 mg"),

@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
-from corpus import EPUB, PDF, article, epub, pdf
+from corpus import EPUB, PDF, epub, filler, pdf
 from openzim_fast import ZimError, _core
 from openzim_fast.archives.writer import Page, write_archive
 from support import (
@@ -29,18 +29,12 @@ from support import (
     post_call,
     run,
     stdio,
+    traced,
     with_client,
 )
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and resource limits")
 QUESTION = "how hot is lava"
-
-
-def filler(count, seed=0):
-    """Pages of about 20 kB, so that a few hundred fill several clusters."""
-    rng = random.Random(seed)
-    words = [f"{rng.getrandbits(32):x}" for _ in range(300)]
-    return [article(f"Page {n}", f"Marker{n} here. " + " ".join(rng.choices(words, k=100) * 22)) for n in range(count)]
 
 
 @pytest.fixture(scope="module")
@@ -220,12 +214,12 @@ def test_a_killed_build_leaves_nothing_in_use(bulky, tmp_path):
 
 
 def test_an_interrupted_build_resumes(bulky, tmp_path):
-    index = open_library(bulky, cache__dir=tmp_path).catalog.one(None).passage_index
-    reached = []
+    archive = open_library(bulky, cache__dir=tmp_path).catalog.one(None)
+    index, reached = archive.passage_index, []
     for _ in range(2):
         (progress := _core.Progress()).cancel()
         with pytest.raises(_core.Interrupted):
-            index.build(progress)
+            index.kind.build(archive, index.path, progress, force=False)
         reached.append(progress.done)
     assert 0 < reached[0] < reached[1] < 3500
     index.build(_core.Progress())
@@ -309,22 +303,14 @@ def test_the_longest_queries_are_handled(everything, unit):
 
 
 def test_the_base_install_opens_no_connection(folder, tmp_path):
-    # Seen from outside, so that libzim and the Rust core are covered as well as Python.
-    if not shutil.which("strace"):
-        pytest.skip("strace is not installed")
     served = stdio(folder, "--mode", "advanced", cache__dir=tmp_path, ml__reranker__enabled="true")
-    hide = "import sys; sys.modules['onnxruntime'] = None; from openzim_fast.cli import main; main()"
     log = tmp_path / "calls"
-    served.command, served.args = (
-        "strace",
-        ["-f", "-o", str(log), "-e", "trace=%network", sys.executable, "-c", hide, *served.args[2:]],
-    )
 
     async def use(client):
         for query in ("how long should I boil cloudy water", "Iceland", "search for molten rock", "backlinks to Lava"):
             assert not (await client.call_tool("zim_query", {"query": query})).is_error
         assert "not installed" in (await client.call_tool("zim_health", {})).content[0].text
 
-    with_client(served, use)
+    with_client(traced(served, log, "sys.modules['onnxruntime'] = None"), use)
     assert "socketpair(" in log.read_text()
     assert "AF_INET" not in log.read_text()

@@ -11,7 +11,7 @@ import pytest
 from corpus import article
 from openzim_fast import Settings
 from openzim_fast.rerank import models
-from support import environment, eventually, open_library, run, shared
+from support import environment, eventually, open_library, run, shared, stdio, traced, with_client
 
 np = pytest.importorskip("numpy", reason="the [reranker] extra is not installed")
 pytest.importorskip("onnxruntime", reason="the [reranker] extra is not installed")
@@ -142,6 +142,59 @@ def test_a_failure_in_inference_keeps_the_lexical_order(reranking, staged, world
     assert library.passages(QUESTION).passages[0] == world.passages(QUESTION).passages[0]
     assert library.counters == {"reranker_skipped.passthrough": 1}
     assert [record.levelname for record in caplog.records if "Reranking failed" in record.message] == ["WARNING"]
+
+
+def test_staged_models_open_no_connection_and_leave_no_report(staged, world_file, tmp_path):
+    (home := tmp_path / "home").mkdir()
+    served = stdio(world_file, ml__reranker__enabled="true", ml__reranker__cache_dir=staged)
+    # As on a user's machine, where nothing has turned the reports off.
+    served.env = {name: value for name, value in served.env.items() if name.startswith("OPENZIM_")}
+    served.env |= {"HOME": str(home), "TMPDIR": str(home)}
+
+    async def use(client):
+        for _ in range(30):
+            result = await client.call_tool("zim_query", {"query": QUESTION, "synthesize": True})
+            if '"fallback_used":"reranker"' in result.content[0].text:
+                return True
+
+    assert with_client(traced(served, tmp_path / "calls"), use)
+    assert "AF_INET" not in (tmp_path / "calls").read_text()
+    assert list(home.rglob("*")) == []
+
+
+@pytest.fixture(params=["with checksums", "as 0.1.0 staged them"])
+def copied(request, staged, tmp_path, monkeypatch):
+    """The English models on a machine that has nothing else."""
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "empty"))
+    ignored = ["*mmarco*"] if request.param == "with checksums" else ["*mmarco*", "checksums.json"]
+    return shutil.copytree(staged, tmp_path / "models", ignore=shutil.ignore_patterns(*ignored))
+
+
+def test_a_whole_staged_model_loads_offline(reranking, copied, world_file):
+    assert reranking(world_file, cache_dir=copied).passages(QUESTION).reranked
+
+
+def zero(file, start, share):
+    with file.open("r+b") as stream:
+        stream.seek(int(start * file.stat().st_size))
+        stream.write(bytes(int(share * file.stat().st_size)))
+
+
+@pytest.mark.parametrize(("name", "share"), [("model.onnx", 0.25), ("model.onnx", 0.00001), ("tokenizer.json", 0.01)])
+def test_a_damaged_staged_model_is_named_and_never_used(reranking, copied, world_file, name, share):
+    zero(store(copied).location(models.MINI) / name, 0.2, share)
+    library = reranking(world_file, cache_dir=copied)
+    assert not library.passages(QUESTION).reranked
+    assert "is damaged" in library.health()["reranker"]
+    done = run("doctor", world_file, ml__reranker__enabled="true", ml__reranker__cache_dir=copied)
+    assert (done.returncode, done.stdout.count("it is damaged")) == (1, 1)
+
+
+def test_a_damaged_model_is_staged_again_where_its_source_is_at_hand(reranking, staged, world_file, tmp_path):
+    copy = shutil.copytree(staged, tmp_path / "models", ignore=shutil.ignore_patterns("*mmarco*"))
+    zero(store(copy).location(models.TINY) / "model.onnx", 0.2, 0.25)
+    assert reranking(world_file, cache_dir=copy).passages(QUESTION).reranked
+    assert store(copy).is_whole(models.TINY)
 
 
 @pytest.fixture

@@ -95,6 +95,32 @@ def test_an_operator_supplies_misspellings(world_file, tmp_path, content):
     assert "Corrected" in open_library(world_file, query_rewrite__misspellings_path=file).ask("how hot is lahva").text
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "wrong,right\nlahva,lava",
+        '"Misspelled word";"Correction"\nlahva;lava',
+        "incorrect\tcorrect\nlahva\tlava",
+        "| Typo | Fix |\n|---|---|\n| lahva | lava |",
+        "'lahva','lava'",
+        "“lahva” => “lava”",
+        '{\n  "lahva": "lava"\n}',
+    ],
+)
+def test_headers_and_quotes_are_no_corrections(world_file, tmp_path, content, caplog):
+    (file := tmp_path / "map.txt").write_text(content, encoding="utf-8")
+    reply = open_library(world_file, query_rewrite__misspellings_path=file).ask("is lahva wrong, incorrect or a typo")
+    assert [note for note in reply.notes if "Corrected" in note] == ['Corrected "lahva" to "lava".']
+    assert caplog.messages == []
+
+
+@pytest.mark.parametrize(("content", "warning"), [("avant,après", "if it is a header"), ("a=b\n(lahva=lava", "line 2")])
+def test_a_doubtful_line_is_named(world_file, tmp_path, content, warning, caplog):
+    (file := tmp_path / "map.txt").write_text(content, encoding="utf-8")
+    open_library(world_file, query_rewrite__misspellings_path=file)
+    assert warning in caplog.text
+
+
 def test_an_operator_supplies_exclusions(world_file, tmp_path):
     (file := tmp_path / "keep.txt").write_bytes("\ufeffBilogy\r\n".encode())
     assert (

@@ -107,7 +107,7 @@ def test_each_call_has_its_keys(call, tool, arguments, keys, row):
     [
         ("get_zim_entry", {}, "unknown_tool", "zim_get"),
         ("zim_search", {"query": "a", "limt": 2}, "unknown_argument", 'Did you mean "limit"?'),
-        ("zim_search", {"query": "a", "limit": 0}, "invalid_limit", ">= 1"),
+        ("zim_search", {"query": "a", "limit": -1}, "invalid_limit", ">= 1"),
         ("zim_search", {"query": "a", "mode": "fuzzy"}, "invalid_argument", "fulltext, suggest, title"),
         ("zim_search", {"query": "a", "mode": "title", "namespace": "C"}, "invalid_combination", "namespace"),
         ("zim_search", {"query": "a", "cursor": "?"}, "cursor_decode", "start over"),
@@ -190,9 +190,8 @@ def test_classic_mode(serve):
         return [each.content[0].text for each in (*entries, found)], *reports
 
     (direct, fallback, cached, found), health, diagnosis = with_client(serve("classic"), use)
-    assert direct.startswith(
-        "# Test Article\n\nRequested Path: Test_Article\nActual Path: Test_Article\nType: text/html\n"
-    )
+    header = "# Test Article\n\nRequested Path: Test_Article\nActual Path: Test_Article\nType: text/html\n"
+    assert direct.startswith(f"<retrieved_archive_content>\n{header}")
     assert "Retrieval Method: direct" in direct.partition("## Content")[0]
     assert "Actual Path: Helsinki\nType: text/html\nRetrieval Method: smart_fallback" in fallback
     assert "Retrieval Method: cache" in cached

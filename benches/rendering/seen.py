@@ -107,7 +107,7 @@ class Rendering:
         for index, (left, top, width, height), start, length in zip(*columns, strict=True):
             node = layout["nodeIndex"][index]
             style = self._styles[node]
-            if style["visibility"] != "visible" or style["color"].endswith(", 0)") and "rgba" in style["color"]:
+            if style["visibility"] != "visible" or (style["color"].endswith(", 0)") and "rgba" in style["color"]):
                 continue
             if self._clipped[node] or not width:
                 continue

@@ -31,6 +31,8 @@ def run(
 ) -> Sequence[Result]:
     if not request.is_complete:
         raise InvalidRequest(f'"{request.text}" lacks its subject. Add a title or some words after it.')
+    if request.reads_as_words and not library.has_title(request.subject, archive):
+        return [_as_question(library, request, archive, paging)]
     try:
         return _run(library, request, request.archive or archive, paging, notes)
     except UnreadableEntry as error:
@@ -41,18 +43,18 @@ def run(
             return [
                 each for name in names for each in run(library, request._replace(subject=name), archive, paging, notes)
             ]
-        # "structure of the inner ear" is a question when no article has that name.
-        missing = (
-            ("entry_not_found", "section_not_found", "unknown_archive")
-            if is_question(request.text)
-            else ("entry_not_found",)
-        )
-        if request.loose and error.code in missing:
-            notes += [f'No article is named "{request.subject[:200]}".'] * (not is_question(request.text))
-            return [library.passages(request.text, archive, limit=_passage_count(library, paging))]
+        # A command that fails and may be a question is a question, as "structure of the inner ear" is.
+        if error.code in request.asks_if:
+            if error.code == "entry_not_found" and not is_question(request.text):
+                notes.append(f'No article is named "{request.subject[:200]}".')
+            return [_as_question(library, request, archive, paging)]
         if isinstance(error, NotFound):
             return [_notice(error)]
         raise
+
+
+def _as_question(library: "Library", request: Request, archive: str | None, paging: Paging) -> Result:
+    return library.passages(request.text, archive, limit=_passage_count(library, paging))
 
 
 def _passage_count(library: "Library", paging: Paging) -> int:
@@ -60,9 +62,7 @@ def _passage_count(library: "Library", paging: Paging) -> int:
 
 
 def _notice(error: ZimError) -> Notice:
-    if isinstance(error, NotFound):
-        return Notice(message=error.advice, options=error.options)
-    return Notice(message=str(error))
+    return Notice(message=error.advice, options=error.options)
 
 
 def _run(
@@ -92,7 +92,11 @@ def _run(
             ]
         case "find_by_title" | "suggestions":
             find = library.titles if request.intent == "find_by_title" else library.suggest
-            return [find(subject, archive, limit=limit or 10, offset=offset)]
+            found = find(subject, archive, limit=limit or 10, offset=offset)
+            # "suggestions for a sore throat"
+            if not found.total and "entry_not_found" in request.asks_if:
+                return [_as_question(library, request, archive, paging)]
+            return [found]
         case "tell_me_about" | "summary":
             text = request.text if request.intent == "tell_me_about" else subject
             return library.about(subject, archive, question=text, limit=_passage_count(library, paging), notes=notes)

@@ -8,14 +8,24 @@ from openzim_fast import _core
 
 
 class ZimError(Exception):
-    """`code` is stable for programs. `details` become further keys of an MCP error."""
+    """`code` is stable for programs. `details` become further keys of an MCP error.
+
+    `options` quote the archive. They are kept apart from `advice`, so that a reply can fence them.
+    """
 
     code = "error"
 
-    def __init__(self, message: str, code: str | None = None, **details: Any) -> None:
-        super().__init__(message)
+    def __init__(self, advice: str, code: str | None = None, options: Sequence[str] = (), **details: Any) -> None:
+        super().__init__(advice)
         self.code = code or self.code
-        self.details = details
+        self.advice, self.options, self.details = advice, list(options), details
+
+    def __str__(self) -> str:
+        return f"{self.advice} {'; '.join(self.options)}." if self.options else self.advice
+
+    def prepend(self, notes: Sequence[str]) -> None:
+        """Adds what may explain the failure, such as that an archive was skipped."""
+        self.advice = " ".join((*notes, self.advice))
 
 
 class ConfigError(ZimError):
@@ -27,13 +37,7 @@ class InvalidRequest(ZimError):
 
 
 class NotFound(ZimError):
-    """`options` quote the archive, so they are also kept apart from `advice`."""
-
     code = "entry_not_found"
-
-    def __init__(self, advice: str, code: str | None = None, options: Sequence[str] = (), **details: Any) -> None:
-        super().__init__(f"{advice} {'; '.join(options)}." if options else advice, code, **details)
-        self.advice, self.options = advice, list(options)
 
 
 class UnreadableEntry(ZimError):
@@ -45,19 +49,24 @@ class ArchiveError(ZimError):
 
     code = "archive_unreadable"
 
+    def __init__(self, advice: str, *, damage: str | None = None, **details: Any) -> None:
+        """`damage` is set where the fault is in the file's bytes, and so will last."""
+        super().__init__(advice, **details)
+        self.damage = damage
+
 
 def explain(error: Exception, archive: str, entry: str = "") -> ZimError:
-    if isinstance(error, _core.RedirectLoop):
-        return UnreadableEntry(f"In {archive}, {error}. Search for the subject instead.", "redirect_loop")
-    if isinstance(error, _core.Unreadable):
-        return UnreadableEntry(f'"{entry}" in {archive} cannot be read: {error}. Try another entry.')
+    if isinstance(error, _core.RedirectLoop | _core.Unreadable):
+        code = "redirect_loop" if isinstance(error, _core.RedirectLoop) else None
+        advice = f"An entry of {archive} cannot be read: {error}. Search for its subject instead."
+        return UnreadableEntry(f"{advice} It is:", code, [entry]) if entry else UnreadableEntry(advice, code)
     if isinstance(error, _core.StaleIndex):
         return ArchiveError(
             f"An index of {archive} is damaged. Try again shortly, or run `openzim-fast doctor`.", archive=archive
         )
     if isinstance(error, OSError):
         return ArchiveError(f"{archive} cannot be read: {error}. Check the file and its disk.", archive=archive)
-    return ArchiveError(f"{archive} is damaged: {error}. Download it again.", archive=archive)
+    return ArchiveError(f"{archive} is damaged: {error}. Download it again.", archive=archive, damage=str(error))
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Is this a topic or a question? Tries the whole phrase as a title, and else ranks passages."""
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -15,7 +16,7 @@ from openzim_fast.interpret.lists import split_names
 from openzim_fast.rerank import Reranker
 from openzim_fast.resolve import ladder
 from openzim_fast.resolve.ladder import Rung
-from openzim_fast.resolve.resolver import Outcome, Resolver, preference, readings, resolved, split_citation
+from openzim_fast.resolve.resolver import Outcome, Resolver, preference, readings, resolved
 from openzim_fast.results import Answer, Choices, Hit, Place, Topic
 from openzim_fast.retrieve import questions
 from openzim_fast.retrieve.words import unknown_words
@@ -28,6 +29,8 @@ _MOST_TOPICS = 10
 _ASKS = re.compile(r"(?:wh(?:o|at|en|ere|y|ich)|how) ", re.IGNORECASE)
 _BETWEEN = re.compile(r"(?:the )?differences? between ", re.IGNORECASE)
 _LOOSE: tuple[Rung, ...] = (ladder.loosely_titled, ladder.nearly_titled)
+
+log = logging.getLogger(__name__)
 
 
 class Rewritten(NamedTuple):
@@ -56,6 +59,8 @@ class Inquiry:
                 self._rewriter = _core.Rewriter(misspellings, read_user_file(settings.exclusions_path, "exclusions"))
             except ValueError as error:
                 raise ConfigError(f"In {settings.misspellings_path}, {error}.") from error
+            for warning in self._rewriter.warnings:
+                log.warning("In %s, %s.", settings.misspellings_path, warning)
 
     def rewrite(
         self, text: str, subject: str, archives: Sequence[Archive], notes: list[str], *, spelling_only: bool = False
@@ -90,6 +95,14 @@ class Inquiry:
     def about(
         self, text: str, subject: str, archives: Sequence[Archive], limit: int, notes: list[str]
     ) -> list[Topic | Choices | Answer]:
+        if self._resolver.locate(subject, archives).is_pointer and not any(
+            each.names().is_title(subject) for each in archives
+        ):
+            # A citation or a link means one entry. Its words are no question.
+            opened = articles.open_page(self._resolver.resolve(subject, archives))
+            if opened.match.confidence < ladder.CERTAIN:
+                notes.append(f'No article is named "{subject}". This is the nearest.')
+            return [articles.choices(opened) or articles.topic(opened)]
         if found := self._topic(subject, archives, (ladder.titled,), notes):
             return [found]
         rewritten = self.rewrite(text, subject, archives, notes)
@@ -108,7 +121,10 @@ class Inquiry:
             ):
                 notes.append(f'No article is named "{name}". The first of these have it in their titles.')
                 return [questions.answer(rewritten.text, archives, self._reranker, limit, bearers, "")]
-        return [self.answer(rewritten, archives, limit, notes)]
+        answer = self.answer(rewritten, archives, limit, notes)
+        # Words are matched without their accents, so these passages are about the other words.
+        answer.weak |= _other_marks(subject) in notes
+        return [answer]
 
     def _bearers(self, name: str, archives: Sequence[Archive]) -> list[tuple[Archive, int]]:
         """Pages whose titles hold a short name, as "Albert Einstein" does."""
@@ -117,6 +133,7 @@ class Inquiry:
             for archive in sorted(archives, key=preference, reverse=True):
                 with reading(archive.name):
                     hits = ladder.searched(archive, spelling) if archive.site.type != "stackexchange" else []
+                hits = [each for each in hits if _core.compare_marks(spelling, each.target.title) == "agree"]
                 found += [each for each in hits if f" {_core.fold(spelling)} " in f" {_core.fold(each.target.title)} "]
                 if len(found) >= 3:
                     break
@@ -144,13 +161,14 @@ class Inquiry:
     def _topic(
         self, name: str, archives: Sequence[Archive], rungs: Sequence[Rung], notes: list[str]
     ) -> Topic | Choices | None:
-        name, archives = split_citation(name, archives)
         for page, section_id in readings(name):  # noqa: B007
             if (outcome := self._resolver.climb(page, archives, rungs)).best or outcome.is_tie:
                 break
         if outcome.is_tie:
             return _choices(name, outcome)
         if (best := outcome.best) is None or not best.target.is_document:
+            if any(each.method == ladder.OTHER_MARKS for each in outcome.others):
+                notes.append(_other_marks(name))
             return None
         opened = articles.open_page(resolved(best, name, section_id))
         # A forum's user profiles and tag lists have titles too, but explain nothing.
@@ -193,6 +211,10 @@ class Inquiry:
         if len(missing) < len(names) and all(name[0].isupper() and name.count(" ") < 3 for name in names):
             notes += [f'No article is named "{name}".' for name in missing]
         return []
+
+
+def _other_marks(name: str) -> str:
+    return f'No article is named "{name}". Titles that differ from it in their accents are other words.'
 
 
 def _choices(name: str, outcome: Outcome) -> Choices:

@@ -1,8 +1,10 @@
 """The public Python API. MCP and the command line are thin faces on it."""
 
+import logging
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, Self, TypeVar
 
@@ -12,9 +14,10 @@ from openzim_fast import _core, commands, health
 from openzim_fast.archives.archive import Archive, Shared
 from openzim_fast.archives.catalog import Catalog
 from openzim_fast.archives.presets import Presets
-from openzim_fast.errors import InvalidRequest, ZimError
+from openzim_fast.errors import ArchiveError, InvalidRequest, ZimError
 from openzim_fast.explore import articles, browse
 from openzim_fast.explore import links as linking
+from openzim_fast.indexes import folder as index_folder
 from openzim_fast.inquiry import Inquiry
 from openzim_fast.interpret.grammar import framed
 from openzim_fast.interpret.sentence import Interpretation, checked, interpret, split_archive
@@ -40,6 +43,7 @@ from openzim_fast.results import (
     Topic,
     page_of,
 )
+from openzim_fast.retrieve.operators import read_filter
 from openzim_fast.retrieve.questions import MOST_PASSAGES
 from openzim_fast.retrieve.search import Scope, Searcher
 from openzim_fast.settings import Settings
@@ -49,6 +53,8 @@ PathLike = str | os.PathLike[str]
 DEFAULT_BUDGET = 6000
 MOST_ITEMS = 1000
 MOST_NAMES = 50
+
+log = logging.getLogger(__name__)
 
 
 def _check_paging(limit: int | None, offset: int = 0, most: int = MOST_ITEMS) -> None:
@@ -74,12 +80,30 @@ class Library:
         self.settings = settings = settings or Settings.from_env()
         self.counters: Counter[str] = Counter()
         self.page_cache = _core.PageCache(settings.cache.max_bytes if settings.cache.enabled else 0)
-        shared = Shared(settings, Presets(settings.presets_override_path), self.page_cache)
+        self._presets = Presets(settings.presets_override_path)
+        shared = Shared(settings, self._presets, self.page_cache, self._after_build)
+        self._has_pruned = False
         self.catalog = Catalog([paths] if isinstance(paths, str | os.PathLike) else paths, shared)
-        self.resolver = Resolver(settings.smart_retrieval)
+        self.resolver = Resolver(settings.smart_retrieval, self.catalog)
         self.reranker = Reranker(settings, self.counters)
         self._inquiry = Inquiry(settings.query_rewrite, self.resolver, self.reranker, self.counters)
         self._searcher = Searcher(self.reranker)
+        for warning in self.unused_presets():
+            log.warning("%s", warning)
+
+    def unused_presets(self) -> list[str]:
+        archives = self.catalog.readable if self._presets.names_archives else []
+        return self._presets.unused((archive.file.stem, archive.metadata_if_readable) for archive in archives)
+
+    def prune(self) -> None:
+        """Removes the indexes that nothing uses any more."""
+        self._has_pruned = True
+        with suppress(ArchiveError):
+            index_folder.prune(self.settings, self.catalog.readable)
+
+    def _after_build(self, replaces_another: bool) -> None:
+        if replaces_another or not self._has_pruned:
+            self.prune()
 
     def __enter__(self) -> Self:
         return self
@@ -182,8 +206,11 @@ class Library:
         query, notes, count = checked(query), list[str](), limit or self.settings.content.default_search_limit
 
         def work(archives: list[Archive]) -> Listing[Hit]:
-            words = query if _core.Filter(query).has_operators else self._inquiry.respell(query, archives, notes)
-            return self._searcher.search(words, archives, count, offset, Scope(namespace, content_type), per_archive)
+            words, filter_ = query, read_filter(query, archives)
+            if not filter_.has_operators:
+                words = self._inquiry.respell(query, archives, notes)
+            scope = Scope(namespace, content_type)
+            return self._searcher.search(words, filter_, archives, count, offset, scope, per_archive)
 
         found = self.catalog.across(archive, notes, work)
         found.notes = list(dict.fromkeys(notes + found.notes))
@@ -208,8 +235,9 @@ class Library:
     def titles(self, name: str, archive: str | None = None, *, limit: int = 10, offset: int = 0) -> Listing[Match]:
         """Entries whose title is `name` or is near it, the surest first."""
         _check_paging(limit, offset)
-        found = self.catalog.across(archive, [], partial(titles.find_titles, self.resolver, checked(name)))
-        return page_of(found, offset, limit)
+        notes: list[str] = []
+        found = self.catalog.across(archive, notes, partial(titles.find_titles, self.resolver, checked(name)))
+        return replace(page_of(found, offset, limit), notes=notes)
 
     def suggest(self, start: str, archive: str | None = None, *, limit: int = 10, offset: int = 0) -> Listing[Match]:
         """Titles that begin with `start`: the exact one first, then the important ones."""
@@ -217,15 +245,18 @@ class Library:
         if limit + offset > MOST_ITEMS:
             raise InvalidRequest(f"Suggestions reach {MOST_ITEMS} deep at most. Give more letters.")
         start = checked(start) + " " * start.endswith(" ")
-        found = page_of(
-            self.catalog.across(archive, [], partial(titles.suggest, start, limit=offset + limit + 1)), offset, limit
-        )
-        found.total_is_estimate = found.next_offset is not None
-        return found
+        notes: list[str] = []
+        matches = self.catalog.across(archive, notes, partial(titles.suggest, start, limit=offset + limit + 1))
+        found = page_of(matches, offset, limit)
+        return replace(found, total_is_estimate=found.next_offset is not None, notes=notes)
 
     def has_title(self, name: str, archive: str | None = None) -> bool:
-        bare = _core.bare_path(name)
-        return self.catalog.across(archive, [], lambda archives: any(each.names().is_title(bare) for each in archives))
+        spellings = {name, _core.bare_path(name)}
+
+        def work(archives: list[Archive]) -> bool:
+            return any(each.names().is_title(spelling) for each in archives for spelling in spellings)
+
+        return self.catalog.across(archive, [], work)
 
     def resolve(self, name: str, archive: str | None = None) -> Match:
         """Raises `NotFound`, with the nearest candidates, rather than guess."""
@@ -252,7 +283,15 @@ class Library:
         return self._each(partial(self.read, archive=archive, links=links), names, archive)
 
     def read_match(self, match: Match, *, links: bool = False) -> Article:
-        return articles.read(articles.open_page(self._revisit(match)), links=links)
+        try:
+            return articles.read(articles.open_page(self._revisit(match)), links=links)
+        except ArchiveError as error:
+            # Another edition may have the page whole.
+            archive = self.catalog.one(match.archive)
+            archive.damage = error.damage or archive.damage
+            if match.requested_path.startswith(archive.name) or archive in self.catalog.select(None):
+                raise
+            return self.read(match.requested_path, links=links)
 
     def summary(self, name: str, archive: str | None = None) -> Topic | Choices:
         """The lead, the infobox and the outline, or what a disambiguation page offers."""
@@ -336,10 +375,20 @@ class Library:
         return found
 
     def _resolve(self, name: str, archive: str | None) -> Resolved:
-        return self.catalog.across(archive, [], partial(self.resolver.resolve, name))
+        notes: list[str] = []
+        found = self.catalog.across(archive, notes, partial(self.resolver.resolve, name))
+        found.match.notes = notes
+        return found
 
     def _revisit(self, match: Match) -> Resolved:
         return self.resolver.revisit(match, self.catalog.one(match.archive))
 
     def _open(self, name: str, archive: str | None) -> articles.Opened:
-        return articles.open_page(self._resolve(name, archive))
+        notes: list[str] = []
+
+        def work(archives: list[Archive]) -> articles.Opened:
+            return articles.open_page(self.resolver.resolve(name, archives))
+
+        opened = self.catalog.across(archive, notes, work)
+        opened.match.notes = notes
+        return opened

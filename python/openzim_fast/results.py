@@ -1,10 +1,13 @@
 """What do the operations return? Plain values, which every face renders in its own way."""
 
+import re
 from typing import Generic, TypeVar
+from urllib.parse import quote
 
 from msgspec import Struct, field
 
 T = TypeVar("T")
+_UNSAFE_IN_CITATION = re.compile(r"[][<>`\\\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 class Result(Struct, kw_only=True):
@@ -24,7 +27,15 @@ class Place(Result, kw_only=True):
     @property
     def cite_id(self) -> str:
         """Every operation that takes a name accepts this."""
-        return f"{self.archive}/{self.path}" + (f"#{self.section_id}" if self.section_id else "")
+        citation = f"{self.archive}/{_escaped(self.path)}"
+        return f"{citation}#{_escaped(self.section_id).replace('#', '%23')}" if self.section_id else citation
+
+
+def _escaped(text: str) -> str:
+    """Percent-encodes what would end a citation's brackets, or start a link or a line inside them."""
+    if not _UNSAFE_IN_CITATION.search(text):
+        return text
+    return _UNSAFE_IN_CITATION.sub(lambda found: quote(found[0]), text.replace("%", "%25"))
 
 
 class Match(Place, kw_only=True):
@@ -37,6 +48,8 @@ class Match(Place, kw_only=True):
     via: str | None = None
     """The redirect that bears the name."""
     cached: bool = False
+    notes: list[str] = field(default_factory=list)
+    """What the reader should know, such as that an archive was skipped."""
 
 
 class Passage(Place, kw_only=True):
@@ -48,6 +61,7 @@ class Passage(Place, kw_only=True):
 
 class Hit(Place, kw_only=True):
     snippet: str = ""
+    namespace: str = ""
     mime_type: str = ""
     rerank_score: float | None = None
 
@@ -57,6 +71,8 @@ class Link(Result, kw_only=True):
     text: str
     kind: str
     path: str | None
+    title: str = ""
+    """Of the entry that it leads to."""
 
 
 class Neighbour(Place, kw_only=True):
@@ -105,6 +121,8 @@ class Heading(Result, kw_only=True):
 class Outline(Result, kw_only=True):
     match: Match
     headings: list[Heading]
+    metadata: dict[str, str] = field(default_factory=dict)
+    """The page's own description, keywords and author."""
 
 
 class Topic(Result, kw_only=True):
@@ -120,6 +138,7 @@ class Choices(Result, kw_only=True):
 
     name: str
     options: list[Hit]
+    notes: list[str] = field(default_factory=list)
 
 
 class Article(Result, kw_only=True):
@@ -140,6 +159,8 @@ class ArchiveInfo(Result, kw_only=True):
     size_bytes: int
     modified: str
     problem: str | None = None
+    superseded_by: str | None = None
+    """The newer edition that answers in its place, unless it is named."""
 
 
 class Metadata(Result, kw_only=True):

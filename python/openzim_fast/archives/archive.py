@@ -1,28 +1,29 @@
 """One open archive, with all that is known or derived about it."""
 
-import shlex
 import unicodedata
 import uuid
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypedDict, TypeVar
 from urllib.parse import quote
 
 from openzim_fast import _core
 from openzim_fast.archives import books
-from openzim_fast.archives.derived import Derived, Skipped
 from openzim_fast.archives.fulltext import OwnIndex
 from openzim_fast.archives.presets import Presets, Site
+from openzim_fast.archives.stamps import Stamps
 from openzim_fast.archives.workers import POOL
-from openzim_fast.errors import reading
+from openzim_fast.errors import ArchiveError, reading
+from openzim_fast.indexes import kinds
+from openzim_fast.indexes.derived import Derived
 from openzim_fast.settings import Settings
 
-# Raised whenever the same archive would give a different index, as after a change to folding or stemming.
-INDEX_VERSION = 1
 # What `openzim-fast build` calls each index, and its attribute here.
 INDEXES = {"titles": "titles", "link-graph": "link_graph", "index": "passage_index"}
-_QUICK_ENTRIES = 100_000
-_QUICK_BYTES = 5_000_000
+_BOOKS = ("application/pdf", "application/epub+zip")
+# With fewer books than this share of its pages, an archive's own index is as good as whole.
+_NOTABLE_BOOKS = 0.02
+# libzim cannot find the words of Thai, Lao, Khmer or Burmese.
+_UNSEARCHABLE = ("th", "lo", "km", "my")
 _METADATA_LIMIT = 1 << 20
 
 
@@ -53,14 +54,18 @@ class Shared(NamedTuple):
     settings: Settings
     presets: Presets
     pages: _core.PageCache
+    after_build: Callable[[bool], None]
 
 
 class Archive:
-    def __init__(self, name: str, parts: list[Path], shared: Shared) -> None:
+    def __init__(self, name: str, stamps: Stamps, shared: Shared) -> None:
         """Reads only the header. All else waits for first use, so that start-up stays flat."""
-        self.name, self.parts, self.file = name, parts, parts[0]
+        self.name, self.stamps, self.parts = name, stamps, list(stamps)
+        self.file = self.parts[0]
+        self.damage: str | None = None
+        """What has been found wrong with it since it was opened."""
         self._shared, self.settings = shared, shared.settings
-        self.zim = _core.Zim(parts)
+        self.zim = _core.Zim(self.parts)
         self.uuid = str(uuid.UUID(bytes=self.zim.uuid))
 
     @_once
@@ -79,10 +84,20 @@ class Archive:
             if entry.is_text:
                 try:
                     values[entry.path[2:]] = self.zim.read(entry.id, _METADATA_LIMIT).decode(errors="replace")
-                except _core.CoreError:
+                except _core.Damaged as error:
                     # One damaged cluster should not take the articles in all the others with it.
+                    self.damage = str(error)
+                except _core.Unreadable:
                     continue
         return dict(sorted(values.items()))
+
+    @property
+    def metadata_if_readable(self) -> dict[str, str]:
+        try:
+            return self.metadata
+        except ArchiveError as error:
+            self.damage = error.damage or self.damage
+            return {}
 
     @_once
     def mime_counts(self) -> dict[str, int]:
@@ -98,8 +113,7 @@ class Archive:
 
     @_once
     def page_count(self) -> int:
-        kinds = ("text/html", "application/pdf", "application/epub+zip")
-        counted = sum(self.mime_counts.get(kind, 0) for kind in kinds)
+        counted = sum(self.mime_counts.get(mime_type, 0) for mime_type in ("text/html", *_BOOKS))
         return counted or len(self.namespaces.get(self.zim.content_namespace, "")) or 1
 
     @_once
@@ -121,96 +135,54 @@ class Archive:
 
     @_once
     def lacks_index(self) -> bool:
-        # libzim indexes no PDF or EPUB, and cannot find the words of Thai, Lao, Khmer or Burmese.
-        return not self.own_index.exists or self.zim.has_books or self.language.code in ("th", "lo", "km", "my")
+        # libzim indexes no PDF or EPUB unless the scraper gives it their text.
+        return not self.own_index.exists or self.zim.has_books or self.language.code in _UNSEARCHABLE
 
-    @property
-    def is_small(self) -> bool:
-        """Whether its text is indexed unasked."""
-        return self.zim.size <= self.settings.index.auto_max_bytes
-
-    def _cache_path(self, kind: str) -> Path:
-        # The size tells apart copies that were edited but kept their UUID.
-        return self.settings.cache_dir / "indexes" / f"{self.uuid}-{self.zim.size}.{kind}-v{INDEX_VERSION}"
+    @_once
+    def lacks_much_of_index(self) -> bool:
+        """Whether so much text is missing from its own index that each reply should say so."""
+        if not self.own_index.exists or self.language.code in _UNSEARCHABLE:
+            return True
+        books = sum(self.mime_counts.get(mime_type, 0) for mime_type in _BOOKS)
+        return books >= _NOTABLE_BOOKS * self.page_count
 
     @_once
     def titles(self) -> Derived[_core.TitleIndex]:
-        path, zim = self._cache_path("titles"), self.zim
-        return Derived(
-            f"title index of {self.name}",
-            path,
-            open_=lambda: _core.TitleIndex(path, zim),
-            make=lambda progress, _: (_core.TitleIndex.build(zim, progress), []),
-            save=lambda index: index.save(path),
-            on_change=self.core.set_titles,
-            quick=zim.entry_count <= _QUICK_ENTRIES,
-        )
+        return Derived(kinds.TITLES, self, self._shared.after_build)
 
     @_once
     def link_graph(self) -> Derived[_core.LinkGraph]:
-        path, zim, core = self._cache_path("links"), self.zim, self.core
-        return Derived(
-            f"link graph of {self.name}",
-            path,
-            open_=lambda: _core.LinkGraph(path, zim),
-            make=lambda progress, _: _core.LinkGraph.build(core, progress),
-            save=lambda graph: graph.save(path),
-            quick=zim.size <= _QUICK_BYTES,
-        )
+        return Derived(kinds.LINKS, self, self._shared.after_build)
 
     @_once
     def passage_index(self) -> Derived[_core.PassageIndex]:
-        path, core = self._cache_path("passages"), self.core
-
-        def make(progress: _core.Progress, force: bool) -> tuple[_core.PassageIndex, Skipped]:
-            skipped = _core.PassageIndex.build(core, path, force, progress)
-            return _core.PassageIndex(path, core), skipped
-
-        return Derived(
-            f"passage index of {self.name}",
-            path,
-            open_=lambda: _core.PassageIndex(path, core),
-            make=make,
-            quick=self.zim.size <= _QUICK_BYTES,
-        )
+        return Derived(kinds.PASSAGES, self, self._shared.after_build)
 
     def names(self) -> _core.Archive:
         """The core, once its title index is ready or has had its chance to be."""
-        self.titles.get(build=True, patience=self.settings.index.wait_seconds)
+        self.titles.get(self.settings.index.wait_seconds)
         return self.core
 
-    def build_command(self, what: str) -> str:
-        return f"`openzim-fast build {what} {shlex.quote(str(self.file))}`"
+    @_once
+    def book_name(self) -> str:
+        """As libkiwix names a book after its file: lowercase, unaccented, with "_" for " " and "plus" for "+"."""
+        letters = unicodedata.normalize("NFD", self.file.stem.lower().replace(" ", "_").replace("+", "plus"))
+        return unicodedata.normalize("NFC", "".join(c for c in letters if unicodedata.category(c)[0] != "M"))
 
     def url(self, path: str, section_id: str = "") -> str | None:
         if not (base := self.settings.kiwix_serve_url):
             return None
-        # libkiwix names a book after its file: lowercase, unaccented, with "_" for " " and "plus" for "+".
-        letters = unicodedata.normalize("NFD", self.file.stem.lower().replace(" ", "_").replace("+", "plus"))
-        book = unicodedata.normalize("NFC", "".join(c for c in letters if unicodedata.category(c)[0] != "M"))
         fragment = f"#{quote(section_id)}" if section_id else ""
         # kiwix-serve 3.3 has no /content/ prefix, and later versions redirect this form to it.
-        return f"{base.rstrip('/')}/{quote(book)}/{quote(path)}{fragment}"
+        return f"{base.rstrip('/')}/{quote(self.book_name)}/{quote(path)}{fragment}"
 
     def place(self, entry: _core.Entry | _core.Page) -> PlaceFields:
         """The start of any result about `entry`."""
         return {"archive": self.name, "path": entry.path, "title": entry.title, "url": self.url(entry.path)}
 
     def index_state(self, what: str, *, check: bool = False) -> str:
-        """`check` reads the whole index, rather than opening it for use."""
         derived: Derived[Any] = getattr(self, INDEXES[what])
-        if derived.is_sound() if check else derived.get(build=False):
-            return "ready"
-        if derived.building:
-            return f"building ({100 * derived.progress.done // max(derived.progress.total, 1)}%)"
-        if derived.failure:
-            return f"failed ({derived.failure})"
-        is_needed = what != "index" or self.lacks_index
-        if not is_needed and not derived.exists:
-            return "not needed"
-        is_automatic = what == "titles" or (is_needed and self.is_small)
-        remedy = "made on first use" if is_automatic else f"run {self.build_command(what)}"
-        return f"{'damaged' if derived.exists else 'not built'}; {remedy}"
+        return derived.describe(derived.state(check=check))
 
     def indexes_in_use(self) -> list[Derived[Any]]:
         return [derived for name in INDEXES.values() if (derived := vars(self).get(name))]

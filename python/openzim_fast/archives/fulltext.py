@@ -1,5 +1,6 @@
 """What does the archive's own full-text index say?"""
 
+import logging
 import math
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +11,8 @@ from openzim_fast.errors import ArchiveError
 from openzim_fast.lru import Lru
 
 Words = Sequence[str]
+
+log = logging.getLogger(__name__)
 
 
 class OwnIndex:
@@ -23,10 +26,13 @@ class OwnIndex:
         try:
             return POOL.call(self._file, self._version, operation, texts, seconds)
         except WorkerError as error:
+            # libzim's message may quote the archive, so it goes only to the log.
+            log.warning("libzim failed on %s: %s", self._name, error)
             raise ArchiveError(
-                f"The search index of {self._name} cannot be read: {error}. "
+                f"The search index of {self._name} cannot be read. "
                 "Download the archive again, or run `openzim-fast build index` on it.",
                 archive=self._name,
+                damage="its search index cannot be read",
             ) from error
 
     def frequencies(self, words: Words) -> list[int]:

@@ -10,7 +10,11 @@ _ENDING = re.compile(r"\.zim(aa)?$", re.IGNORECASE)
 
 
 def stem_of(file_name: str) -> str:
-    return _ENDING.sub("", Path(file_name).name)
+    return without_ending(Path(file_name).name)
+
+
+def without_ending(name: str) -> str:
+    return _ENDING.sub("", name)
 
 
 def undated(stem: str) -> str:

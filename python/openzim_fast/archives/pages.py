@@ -11,6 +11,8 @@ def usable_pages(archive: Archive, ids: Sequence[int], notes: list[str], *, anal
     """Damage is reported in `notes`."""
     pages = archive.core.pages(ids, analyse)
     for page in pages:
+        if isinstance(page, _core.Damaged):
+            archive.damage = str(page)
         if isinstance(page, _core.Damaged | OSError) and (note := str(explain(page, archive.name))) not in notes:
             notes.append(note)
     return [page if isinstance(page, _core.Page) else None for page in pages]

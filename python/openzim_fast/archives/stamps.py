@@ -2,17 +2,26 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-
-Stamp = tuple[int, int, int, int] | None
-Stamps = dict[Path, Stamp]
+from typing import NamedTuple
 
 
-def stamp(path: Path) -> Stamp:
+class Stamp(NamedTuple):
+    inode: int
+    size: int
+    modified_ns: int
+    changed_ns: int
+
+
+Stamps = dict[Path, Stamp | None]
+"""`None` is a file that is not there."""
+
+
+def stamp(path: Path) -> Stamp | None:
     try:
         status = path.stat()
     except OSError:
         return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return Stamp(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 def stamps_of(paths: Iterable[Path]) -> Stamps:

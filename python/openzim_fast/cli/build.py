@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from openzim_fast import _core
 from openzim_fast.archives.archive import INDEXES
-from openzim_fast.archives.derived import Derived, Skipped
 from openzim_fast.errors import ZimError, explain
+from openzim_fast.indexes.derived import Derived
+from openzim_fast.indexes.kinds import Skipped
 from openzim_fast.library import Library
 from openzim_fast.render.fence import inert
 from openzim_fast.settings import Settings
@@ -56,4 +57,5 @@ def build(given: Namespace, settings: Settings) -> int:
         report += [f"Left out {len(skipped) - 50} more."] * (len(skipped) > 50)
         if not given.quiet:
             print(inert("\n".join([*report, f"The {derived.label} {outcome}: {derived.path}"])))
+    library.prune()
     return int(any(info.problem for info in library.archives()))

@@ -3,7 +3,6 @@
 import sys
 from argparse import Namespace
 
-import msgspec
 from msgspec.structs import replace
 
 from openzim_fast.library import Library
@@ -19,7 +18,7 @@ def _library(paths: list[str], settings: Settings) -> Library:
 
 def _show(result: Result, as_json: bool) -> int:
     if as_json:
-        sys.stdout.buffer.write(msgspec.json.encode(result) + b"\n")
+        sys.stdout.buffer.write(f"{fence.to_json(result)}\n".encode())
         return 0
     if not isinstance(result, Reply):
         reply = Reply(query="", intents=[], results=[result], notes=[])

@@ -1,15 +1,23 @@
 """`openzim-fast DIR_OR_FILE...`"""
 
 import logging
+import threading
 from argparse import Namespace
 
 import msgspec
 
+from openzim_fast import health
 from openzim_fast.errors import ConfigError
 from openzim_fast.library import Library
 from openzim_fast.settings import Settings
 
 log = logging.getLogger(__name__)
+
+
+def _tidy_up(library: Library) -> None:
+    library.prune()
+    for warning in health.outdated_indexes(library):
+        log.warning("%s", warning)
 
 
 def serve(arguments: Namespace, settings: Settings) -> int:
@@ -31,6 +39,7 @@ def serve(arguments: Namespace, settings: Settings) -> int:
             settings.transport,
             settings.tool_mode,
         )
+        threading.Thread(target=_tidy_up, args=(library,), daemon=True).start()
         if settings.transport == "http":
             from openzim_fast.server import http
 

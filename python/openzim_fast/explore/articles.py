@@ -1,6 +1,7 @@
 """What does an entry say: whole, in one section, or in brief?"""
 
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from msgspec.structs import replace
 
@@ -54,6 +55,7 @@ def _section_index(page: _core.Page, name: str) -> int:
     sections, key = page.sections(), _core.fold(name)
     for found in (
         [s for s in sections if s.id == name][:1],
+        [s for s in sections if s.id == unquote(name)][:1],
         [s for s in sections if key in (_core.fold(s.id), _core.fold(s.title))][:1],
     ):
         if found:
@@ -82,7 +84,7 @@ def read(opened: Opened, section: str | None = None, *, subsections: bool = True
 
 
 def outline(opened: Opened, preview: int = 0) -> Outline:
-    return Outline(match=opened.match, headings=headings(opened.page, preview))
+    return Outline(match=opened.match, headings=headings(opened.page, preview), metadata=dict(opened.page.metadata()))
 
 
 def topic(opened: Opened) -> Topic:
@@ -111,7 +113,7 @@ def choices(opened: Opened) -> Choices | None:
     options = [
         Hit(**archive.place(entry), snippet=text) for entry, (_, text) in zip(entries, offered, strict=True) if entry
     ]
-    return Choices(name=match.requested_path, options=options) if options else None
+    return Choices(name=match.requested_path, options=options, notes=match.notes) if options else None
 
 
 def binary(found: Resolved, limit: int = BINARY_LIMIT) -> Binary:

@@ -6,6 +6,7 @@ from openzim_fast import _core
 from openzim_fast.archives.pages import usable_pages
 from openzim_fast.errors import ZimError, reading
 from openzim_fast.explore.articles import Opened
+from openzim_fast.indexes.derived import State
 from openzim_fast.results import Link, Listing, Neighbour, page_of
 
 # A small archive's graph takes seconds, and a caller who asks for it would rather wait than retry.
@@ -14,7 +15,12 @@ _PATIENCE = 10
 
 def outbound(opened: Opened, kind: str, limit: int, offset: int) -> Listing[Link]:
     rows = page_of(opened.page.links(kind), offset, limit, opened.match)
-    links = [Link(url=url, text=text, kind=kind, path=path) for url, text, path in rows.items]
+    with reading(opened.archive.name):
+        targets = opened.archive.zim.find_all([path or "" for _, _, path in rows.items])
+    links = [
+        Link(url=url, text=text, kind=kind, path=path, title=target.title if target else "")
+        for (url, text, path), target in zip(rows.items, targets, strict=True)
+    ]
     return Listing(
         items=links,
         offset=offset,
@@ -51,10 +57,11 @@ def inbound(opened: Opened, limit: int, offset: int) -> Listing[Neighbour]:
     """The pages that link here, the most linked-to first."""
     archive, page, match = opened
     derived = archive.link_graph
-    graph = derived.get(build=archive.is_small, patience=max(_PATIENCE, archive.settings.index.wait_seconds))
+    graph = derived.get(max(_PATIENCE, archive.settings.index.wait_seconds))
     if graph is None:
-        state = archive.index_state("link-graph") + "; try again shortly" * derived.building
-        raise ZimError(f"The link graph of {archive.name} is {state}.", "inbound_sidecar_unavailable")
+        state = derived.state()
+        advice = " Try again shortly." if state is State.BUILDING else ""
+        raise ZimError(f"The {derived.label} is {derived.describe(state)}.{advice}", "inbound_sidecar_unavailable")
     notes: list[str] = []
     found = []
     with reading(archive.name):

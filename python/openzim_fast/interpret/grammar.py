@@ -24,8 +24,14 @@ class Request(NamedTuple):
     namespace: str = ""
     content_type: str = ""
     archive: str = ""
-    loose: bool = False
-    """Whether the words may also be meant as a question, as in "get rid of fleas"."""
+    asks_if: tuple[str, ...] = ()
+    """The codes of the errors after which the words are taken for a question, as "get rid of fleas" is."""
+    reads_as_words: bool = False
+    """Whether it is a question unless its whole subject is a title, as "links in the food chain" is."""
+
+    @property
+    def may_be_words(self) -> bool:
+        return bool(self.asks_if) and self.intent not in ("search", "filtered_search", "search_all", *_WITHOUT_SUBJECT)
 
     @property
     def is_complete(self) -> bool:
@@ -44,7 +50,7 @@ _IN_NAMESPACE = r" (?:in|within) (?:the )?namespace (?P<namespace>\S{1,20})"
 _OF_TYPE = r" (?:in|within|with|of|and) (?:content[ _-])?type (?P<content_type>[\w.+-]{1,40}/[\w.+*-]{1,60})"
 _IN_ARCHIVE = r"(?: (?:in|of|for|from) (?:this |the )?(?:" + _ARCHIVE + r"|(?P<archive>\S{1,200})))?"
 
-# In order of precedence. A leading "?" marks wording that may also be a question.
+# In order of precedence.
 _COMMANDS: tuple[tuple[Intent, str], ...] = (
     ("help", r"help|try again|again|retry|continue|more|go on|next(?: page)?|ok(?:ay)?|yes|no|hi|hello|thanks|thank you|what can you do"),
     ("list_files", rf"{_SHOW}(?:available |loaded )?(?:zim files|zim archives|zims|archives|files)(?: available| loaded)?"),
@@ -63,14 +69,14 @@ _COMMANDS: tuple[tuple[Intent, str], ...] = (
     ("inbound_links", rf"(?:{_SHOW}|what |which )(?:{_PAGES} (?:that )?)?link(?:s|ing)? (?:to|here:?){_SUBJECT}"),
     ("related", rf"(?:{_SHOW}(?:{_PAGES} )?related(?: {_PAGES})? (?:to|for)|what links from){_SUBJECT}"),
     ("links", rf"{_SHOW}(?:outbound |outgoing )?(?P<section>internal |external |media )?links (?:from|in|of|on|for){_SUBJECT}"),
-    ("links", rf"?{_SHOW}references (?:in|from|of){_SUBJECT}"),
+    ("links", rf"{_SHOW}references (?:in|from|of){_SUBJECT}"),
     ("get_section", rf"{_SHOW}section (?P<section>.{{1,200}}?) (?:of|in|from){_SUBJECT}"),
-    ("get_section", rf"?{_SHOW}(?P<section>.{{1,100}}?) section (?:of|in|from){_SUBJECT}"),
+    ("get_section", rf"{_SHOW}(?P<section>.{{1,100}}?) section (?:of|in|from){_SUBJECT}"),
     ("toc", rf"{_SHOW}(?:toc|table of contents)(?: (?:of|for|in))?{_SUBJECT}"),
-    ("toc", rf"?{_SHOW}contents (?:of|for){_SUBJECT}"),
+    ("toc", rf"{_SHOW}contents (?:of|for){_SUBJECT}"),
     ("structure", r"(?:what|which) sections (?:does|do) (?P<subject>.{1,300}) have"),
-    ("structure", rf"?(?!what\S* (?:is )?the structure){_SHOW}(?:outline|structure|headings|sections) (?:of|for|in){_SUBJECT}"),
-    ("summary", rf"?(?:summari[sz]e|{_SHOW}(?:an? )?(?:brief |short )?(?:summary|overview) (?:of|for)){_SUBJECT}"),
+    ("structure", rf"(?!what\S* (?:is )?the structure){_SHOW}(?:outline|structure|headings|sections) (?:of|for|in){_SUBJECT}"),
+    ("summary", rf"(?:summari[sz]e|{_SHOW}(?:an? )?(?:brief |short )?(?:summary|overview) (?:of|for)){_SUBJECT}"),
     ("binary", r"(?:(?:get|fetch|show|download|extract)(?: me)? )?(?:the )?(?:raw data|binary(?: data| content)?) (?:of|for|from)(?: (?P<subject>.+))?"),
     ("binary", r"(?:get|fetch|show|download|extract)(?: me)? (?:the )?(?:image|picture|photo|binary|file|pdf|audio|video) (?P<subject>.{1,500}\.\w{2,5})"),
     ("get_zim_entries", rf"(?:get|fetch|read|open|show) (?:the )?{_PAGES}:?(?! (?:about|on|with|that) )(?: (?P<subject>.+))?"),
@@ -80,7 +86,7 @@ _COMMANDS: tuple[tuple[Intent, str], ...] = (
     ("filtered_search", rf"{_SEARCH} (?P<subject>.{{1,300}}?){_IN_NAMESPACE}(?:{_OF_TYPE})?"),
     ("filtered_search", rf"{_SEARCH} (?P<subject>.{{1,300}}?){_OF_TYPE}(?:{_IN_NAMESPACE})?"),
     ("search", rf"(?:(?:{_SEARCH}|get|show|list)(?: me)? {_PAGES} (?:about|on|with)|{_SEARCH}(?! out ))(?: (?P<subject>.+))?"),
-    ("get_article", r"?(?:get|fetch|read|open) (?P<subject>.+)"),
+    ("get_article", r"(?:get|fetch|read|open) (?P<subject>.+)"),
 )  # fmt: skip
 # Compiling them all takes longer than answering, so a sentence must first hold one of their words.
 _CUES = frozenset(
@@ -90,6 +96,19 @@ _CUES = frozenset(
     toc contents outline structure headings sections summarize summarise summary overview raw binary get fetch show
     download extract read open display view search query""".split()  # noqa: SIM905
 )
+# Nobody words a question in these ways, so a name that leads nowhere gets advice.
+_ONLY_A_COMMAND = re.compile(
+    rf"{_SHOW}(?:(?:full )?{_PAGE}|{_PAGES}|toc|backlinks|autocomplete|titles starting|namespaces$|image|picture|photo"
+    r"|(?:(?:in|out)(?:bound|going|coming) |internal |external |media )links|links from|raw data)\b"
+    rf"|(?:browse|walk|enumerate|iterate|explore|locate)\b.*(?:namespace|{_PAGE})|(?:what|which) (?:{_PAGES}|links|sections)"
+    rf"|.*(?:\.zim|\bthe {_PAGE} .+|\b{_PAGE} (?:named|titled|called) .+)$",
+    re.IGNORECASE,
+)
+# These are about a thing, not about its page. "the" in lowercase belongs to the sentence.
+_PLAIN_ENGLISH = re.compile(
+    r"(?i:(?:what (?:is|are) )?(?:the )?(?:links (?:in|of|on)|(?:references|contents|structure|sections) \w+)) (?:the|an?) (?!article|page|entry)"
+)
+_NAMES_A_SECTION = re.compile(rf"{_SHOW}section |(?:show|get|give|read|open|fetch|display|view)\b", re.IGNORECASE)
 _FRAME = re.compile(
     r"(?:tell me(?: (?:more|all|something|everything))? about|(?:what|who)(?: is| are| was| were|'s)|explain|describe|define"
     r"|(?:give me |show me |get |find )?(?:info|information|facts|details) (?:on|about)|(?:know|learn|find out)(?: more)? about"
@@ -100,7 +119,7 @@ _FRAME = re.compile(
 
 def _trim(text: str | None) -> str:
     text = (text or "").strip()
-    is_wrapped = len(text) > 2 and text[0] + text[-1] in ('""', "''", "“”", "``", "[]") and text[0] not in text[1:-1]
+    is_wrapped = len(text) > 2 and text[0] + text[-1] in ('""', "''", "“”", "``") and text[0] not in text[1:-1]
     return text[1:-1] if is_wrapped else text
 
 
@@ -108,11 +127,21 @@ def is_question(text: str) -> bool:
     return text.lower().startswith(("what is", "what are", "what's the"))
 
 
+def _asks_if(intent: Intent, text: str) -> tuple[str, ...]:
+    missing = ("entry_not_found", "unknown_archive", "invalid_argument")
+    if is_question(text):
+        return (*missing, "section_not_found")
+    if _ONLY_A_COMMAND.match(text):
+        return ()
+    # "section Orbit of Moon" wants to hear what sections there are. "cross section of Earth" does not.
+    return missing if intent != "get_section" or _NAMES_A_SECTION.match(text) else (*missing, "section_not_found")
+
+
 def command(text: str) -> Request | None:
     if _CUES.isdisjoint(text.lower().split()):
         return None
     for intent, pattern in _COMMANDS:
-        if found := re.fullmatch(pattern.removeprefix("?"), text, re.IGNORECASE):
+        if found := re.fullmatch(pattern, text, re.IGNORECASE):
             groups = found.groupdict("")
             subject = groups.get("subject", "")
             return Request(
@@ -120,11 +149,12 @@ def command(text: str) -> Request | None:
                 text,
                 # In a search, quotes ask for a phrase.
                 subject=subject if "search" in intent else _trim(subject),
-                section=_trim(groups.get("section")),
+                section=_trim(groups.get("section", "").strip("[]")),
                 namespace=_trim(groups.get("namespace") or groups.get("namespace_2")),
                 content_type=groups.get("content_type", ""),
                 archive=_trim(groups.get("archive")),
-                loose=pattern.startswith("?") or is_question(text),
+                asks_if=_asks_if(intent, text),
+                reads_as_words=bool(_PLAIN_ENGLISH.match(text)),
             )
     return None
 

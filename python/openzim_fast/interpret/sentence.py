@@ -26,6 +26,8 @@ _PARAMETER = re.compile(r",? (limit|offset|content_offset)=(\d{1,9})$")
 _JOINT = re.compile(r"((?:[,;]| and|, and)? then |; | and (?:also )?)", re.IGNORECASE)
 # Quotes and dashes are common in questions. These are not, so they make a query a search.
 _OPERATOR = re.compile(r"[a-z\"] OR \S|(?:^| )(?:title|tag|score):\S|^\"[^\"]{1,300}\"$")
+# "what does the bitwise OR operator do" is still a question.
+_ASKS = re.compile(r"^(?:wh(?:at|o|en|ere|y|ich)|how|is|are|can|do|does|should)\b|\?$", re.IGNORECASE)
 _ARTICLE = re.compile(r"(?:the|an?) ", re.IGNORECASE)
 _JUST_A_FRAME = ("what is", "who is", "tell me about", "explain", "describe", "define", "what are")
 
@@ -100,7 +102,7 @@ def _chained(text: str, is_title: IsTitle) -> list[Request]:
     for joint, part in zip(rest[::2], rest[1::2], strict=True):
         request = command(part)
         is_command = request and request.is_complete and request.intent != "help"
-        subject = request.subject if request and request.loose else None if is_command else framed(part)
+        subject = request.subject if request and request.may_be_words else None if is_command else framed(part)
         is_sequel = "then" in joint.lower() or ";" in joint or part.lower().startswith("tell me")
         refers_back = is_sequel and _REFERS_BACK.search(part) and command(first)
         if refers_back:
@@ -134,7 +136,7 @@ def interpret(query: str, is_title: IsTitle) -> Interpretation:
     if named := _named(readings, is_title):
         return Interpretation([named], parameters)
     request = _spelled(readings, is_title)
-    if request.intent == "tell_me_about" and _OPERATOR.search(text):
+    if request.intent == "tell_me_about" and _OPERATOR.search(text) and not _ASKS.search(text):
         request = Request("search", text, readings[-1])
     is_compound = _JOINT.search(text) and not is_title(request.subject)
     return Interpretation((is_compound and _chained(readings[-1], is_title)) or [request], parameters)

@@ -1,18 +1,51 @@
 """How does a model tell the archive's words from the server's?"""
 
 import re
+from functools import cache
 
-OPEN, CLOSE = "<retrieved_archive_content>", "</retrieved_archive_content>"
+import msgspec
+
+_NAME = "retrieved_archive_content"
+OPEN, CLOSE = f"<{_NAME}>", f"</{_NAME}>"
 OVERHEAD = len(OPEN) + len(CLOSE) + 2
-_TAG = re.compile(r"<(?=[\s/]{0,20}retrieved_archive_content)", re.IGNORECASE)
 # Tabs and line feeds are all the control characters that text needs. Others steer terminals.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_UNESCAPED_IN_JSON = re.compile(b"\x7f|\xc2[\x80-\x9f]")
+
+
+@cache
+def _tag_pattern(*, in_json: bool) -> re.Pattern[str]:
+    """The bracket of anything that a model may read as our tag, whatever is put between its letters."""
+    brackets, full_width = "<＜﹤", ord("ａ") - ord("a")
+    escape = r"\\u[0-9a-f]{4}|\\.|" if in_json else ""
+    gap = f"(?:{escape}[^a-zａ-ｚ{brackets}])*+"
+    letters = (f"[{letter}{chr(ord(letter) + full_width)}]" for letter in _NAME.replace("_", ""))
+    return re.compile(f"[{brackets}](?={gap}{gap.join(letters)})", re.IGNORECASE)
+
+
+def _without_tags(text: str, *, in_json: bool = False) -> str:
+    # Compiling the pattern takes longer than most replies do, and few have a bracket.
+    has_bracket = "<" in text or "＜" in text or "﹤" in text
+    return _tag_pattern(in_json=in_json).sub("‹", text) if has_bracket else text
 
 
 def inert(text: str) -> str:
     """The same length of text, which can neither open nor close a fence."""
-    return _TAG.sub("‹", _CONTROLS.sub("\ufffd", text))
+    return _without_tags(_CONTROLS.sub("\ufffd", text))
 
 
 def fenced(text: str) -> str:
     return f"{OPEN}\n{inert(text)}\n{CLOSE}"
+
+
+def to_json(value: object) -> str:
+    """JSON that is safe on a terminal: the standard leaves DEL and the C1 controls unescaped."""
+    encoded = msgspec.json.encode(value)
+    if b"\x7f" in encoded or b"\xc2" in encoded:
+        encoded = _UNESCAPED_IN_JSON.sub(lambda found: b"\\u%04x" % found[0][-1], encoded)
+    return encoded.decode()
+
+
+def inert_json(value: object) -> str:
+    """As `to_json`, and no string in it can open or close a fence."""
+    return _without_tags(to_json(value), in_json=True)

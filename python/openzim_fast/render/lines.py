@@ -42,6 +42,8 @@ def item(found: object) -> str:
             return f"- {citation(found)}"
         case Link():
             return f"- {found.text}: {found.path or found.url}" if found.text else f"- {found.path or found.url}"
+        case ArchiveInfo(superseded_by=str(newer)):
+            return f"- {found.name} ({size(found.size_bytes)}; an older edition of {newer}, used only when named)"
         case ArchiveInfo():
             return f"- {found.problem}" if found.problem else f"- {found.name} ({size(found.size_bytes)})"
         case Metadata():

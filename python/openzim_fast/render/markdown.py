@@ -37,11 +37,7 @@ class Part(NamedTuple):
 
 def render(reply: Reply, view: View) -> str:
     results = reply.results
-    notes = [
-        *reply.notes,
-        *(note for result in results for note in getattr(result, "notes", ())),
-        *_unused(results, view),
-    ]
+    notes = [*reply.notes, *(note for result in results for note in _notes(result)), *_unused(results, view)]
     head = fence.inert(shorten("\n".join(dict.fromkeys(notes)), view.budget // 4))
     parts, room = [head] if head else [], view.budget - len(head) - 1
     for at, result in enumerate(results):
@@ -61,6 +57,11 @@ def render(reply: Reply, view: View) -> str:
         parts.append(_fitted(part(result, own), share))
         room -= len(parts[-1]) + 1
     return "\n".join(parts)
+
+
+def _notes(result: Result) -> list[str]:
+    match = getattr(result, "match", None) or getattr(result, "subject", None)
+    return [*(match.notes if match else ()), *getattr(result, "notes", ())]
 
 
 def _fitted(found: Part, share: int) -> str:

@@ -5,10 +5,8 @@ from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 
-import msgspec
-
 from openzim_fast.errors import ZimError
-from openzim_fast.render import lines, markdown
+from openzim_fast.render import fence, lines, markdown
 from openzim_fast.render.paging import slice_text
 from openzim_fast.results import (
     Answer,
@@ -31,18 +29,30 @@ from openzim_fast.text import shorten
 Payload = dict[str, Any]
 
 
+class Fenced(str):
+    """A top-level value that already has its fence."""
+
+
 def encode(payload: Payload) -> str:
     """Adds `_meta` to what the payload has there, encoding the body only once."""
     meta = {"truncated": False, **payload.pop("_meta", {})}
-    body = msgspec.json.encode(payload).decode()
-    return f'{body[:-1]},"_meta":{msgspec.json.encode({"chars": len(body), **meta}).decode()}}}'
+    body = _members(payload)
+    return f'{{{body},"_meta":{fence.inert_json({"chars": len(body) + 2, **meta})}}}'
+
+
+def _members(payload: Payload) -> str:
+    """The JSON between the braces."""
+    fenced = {key: str(value) for key, value in payload.items() if isinstance(value, Fenced)}
+    rest = fence.inert_json({key: value for key, value in payload.items() if key not in fenced})[1:-1]
+    return f"{fence.to_json(fenced)[1:-1]},{rest}" if fenced else rest
 
 
 def error(failure: ZimError, tool: str) -> str:
     # openzim-mcp names the tool, not a code, when an entry is missing or an archive is not served.
     operation = tool if failure.code in ("entry_not_found", "unknown_archive") else failure.code
-    details = {"error": True, "operation": operation, "code": failure.code, "message": str(failure), **failure.details}
-    return msgspec.json.encode(details).decode()
+    message = Fenced(markdown.Part(failure.advice, "; ".join(failure.options)))
+    details = {"error": True, "operation": operation, "code": failure.code, "message": message, **failure.details}
+    return f"{{{_members(details)}}}"
 
 
 def optional(**values: object) -> Payload:
@@ -60,6 +70,7 @@ def matched(match: Match) -> Payload:
         "archive": match.archive,
         "content_type": match.mime_type,
         **(inexact if match.requested_path != match.path else {}),
+        **optional(notes=match.notes),
     }
 
 
@@ -78,7 +89,7 @@ def listing(found: Listing[Any], row: Callable[[Any], Payload], cursor: str | No
 
 def hit(found: Hit) -> Payload:
     scored = {} if found.rerank_score is None else {"rerank_score": found.rerank_score}
-    return {**place(found), "snippet": found.snippet, **scored}
+    return {**place(found), "snippet": found.snippet, "namespace": found.namespace, **scored}
 
 
 def text_page(text: str, key: str, offset: int, limit: int) -> Payload:
@@ -110,6 +121,7 @@ def section(found: Article, offset: int, limit: int) -> Payload:
         "section_title": heading.title,
         "level": heading.level,
         "parent_id": heading.parent_id,
+        "word_count": len(body["content_markdown"].split()),
         "truncated": body["_meta"]["truncated"],
         **body,
     }
@@ -133,13 +145,16 @@ def choices(match: Match, found: Choices) -> Payload:
     return matched(match) | described | {"choices": list(map(place, found.options))}
 
 
-def batch(names: list[str], found: list[Article | ZimError], limit: int) -> Payload:
+def batch(
+    names: list[str], found: list[Article | ZimError], limit: int, files: dict[str, str], asked: str | None
+) -> Payload:
+    """`files` has the path of each archive, and `asked` is the one that the caller named."""
     rows: list[Payload] = []
     for index, (name, each) in enumerate(zip(names, found, strict=True)):
         if isinstance(each, ZimError):
-            outcome: Payload = {"success": False, "error": str(each)}
+            outcome: Payload = {"zim_file_path": asked, "success": False, "error": str(each)}
         else:
-            outcome = {"success": True, **article(each, 0, limit)}
+            outcome = {"zim_file_path": files.get(each.match.archive), "success": True, **article(each, 0, limit)}
             if more := outcome.pop("_meta").get("more_at_offset"):
                 outcome |= {"more_at_offset": more, "hint": f"Read this entry alone with content_offset={more}."}
         rows.append({"index": index, "entry_path": name, **outcome})
@@ -164,6 +179,7 @@ def structure(found: Outline, text: str) -> Payload:
             {"id": h.id, "text": h.title, "level": h.level, "position": at} for at, h in enumerate(found.headings)
         ],
         "sections": [{"title": h.title, "level": h.level, "content_preview": h.preview} for h in found.headings],
+        "metadata": found.metadata,
         "word_count": len(text.split()),
         "character_count": len(text),
     }
@@ -192,7 +208,7 @@ def archive_row(info: ArchiveInfo) -> Payload:
     return row | {
         "size": lines.size(info.size_bytes),
         "readable": info.problem is None,
-        **optional(problem=info.problem),
+        **optional(problem=info.problem, superseded_by=info.superseded_by),
     }
 
 
@@ -211,12 +227,12 @@ def metadata(found: Metadata) -> Payload:
 
 
 def synthesis(answer: Answer, budget: int, *, compact: bool) -> Payload:
-    warning = [markdown.WEAK] if answer.weak and answer.passages else []
+    warning = markdown.WEAK if answer.weak else ""
     quoted = [
         f"{each.text}\n[cite: {each.cite_id}]" + (f"({each.url})" if each.url else "") for each in answer.passages
     ]
-    shown = markdown.fit(quoted, budget - sum(len(each) + 2 for each in warning), "\n\n")
-    text = "\n\n".join([*warning, *shown]) or markdown.NOTHING
+    shown = markdown.fit(quoted, budget - len(warning) - fence.OVERHEAD - 1, "\n\n")
+    text = Fenced(markdown.Part(warning, "\n\n".join(shown)) if shown else markdown.NOTHING)
     passages, citations = [], dict[str, Payload]()
     for rank, each in enumerate(answer.passages[: len(shown)], 1):
         scores = {"rank": rank, "score": each.score} | (

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+# onnxruntime writes a device id and queues a report as it is imported, unless this is set by then.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer, Truncation
@@ -20,6 +23,7 @@ _THREADS = ThreadPoolExecutor(min(os.cpu_count() or 1, 8), "reranker")
 class Encoder:
     def __init__(self, folder: Path, pair_tokens: int = PAIR_TOKENS) -> None:
         """`folder` holds `tokenizer.json` and `model.onnx`."""
+        # For a host program that imported onnxruntime before we could.
         onnxruntime.disable_telemetry_events()
         tokenizer = Tokenizer.from_file(folder / "tokenizer.json")
         tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=pair_tokens)

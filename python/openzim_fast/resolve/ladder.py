@@ -9,9 +9,10 @@ from openzim_fast.archives.archive import Archive
 from openzim_fast.retrieve.sources import TitleSource, source_of
 
 CERTAIN = 0.95
+OTHER_MARKS = "other_marks"
 _CONFIDENCE = {"direct": 1.0, "title": 1.0, "case": 0.97, "folded": 0.95, "reordered": 0.95, "file_name": 0.9}
 _RESPELLED_PATH = 0.98
-_LIKELY = 0.8
+LIKELY = 0.8
 _DOUBTFUL = 0.6
 # A typed word counts as a slip only if its correction is this many times as common.
 _SLIP_RATIO = 50
@@ -40,24 +41,39 @@ def direct(archive: Archive, name: str) -> list[Candidate]:
     return _scored(archive, archive.core.at_path(name))
 
 
+def with_marks_checked(candidate: Candidate, name: str) -> Candidate:
+    """Folding drops accents. Those that the user typed must be in the title, or it may be another word."""
+    marks = "agree" if name.isascii() else _core.compare_marks(name, candidate.named.title)
+    is_path = candidate.method == "direct" or candidate.confidence == _RESPELLED_PATH
+    if marks == "agree" or is_path:
+        return candidate
+    # English spells Zürich and naïve both ways.
+    is_optional = marks == "absent" and candidate.archive.language.code == "en"
+    ceiling = LIKELY if is_optional else _DOUBTFUL
+    return candidate._replace(method=OTHER_MARKS, confidence=min(candidate.confidence, ceiling))
+
+
 def titled(archive: Archive, name: str) -> list[Candidate]:
     """For a topic, which is never a path to an image or to metadata."""
     core = archive.names()
-    if archive.titles.get(build=False) is None:
+    if archive.titles.peek() is None:
         return [each for each in _scored(archive, core.near_path(name)) if each.target.is_document]
     return _scored(archive, core.titled(name))
 
 
 def respelled(archive: Archive, name: str) -> list[Candidate]:
+    """The name as typed comes before the name without a namespace, so that "A/B testing" is not "B testing"."""
     core = archive.names()
-    if found := core.near_path(name):
-        return _scored(archive, found)
-    if name.startswith("M/"):
-        # Metadata is asked for by name, so no article may stand in for it.
-        keys = [key for key in archive.metadata if key.casefold() == name[2:].casefold()]
-        return [each._replace(method="case", confidence=0.97) for key in keys for each in direct(archive, f"M/{key}")]
-    if found := core.titled(name) or core.titled(_core.bare_path(name)):
-        return _scored(archive, found)
+    for spelling in dict.fromkeys((name, _core.without_namespace(name), _core.bare_path(name))):
+        if found := core.near_path(spelling):
+            return _scored(archive, found)
+        if name.startswith("M/"):
+            # Metadata is asked for by name, and only a title that has the "M/" too may stand in for it.
+            for key in archive.metadata:
+                if key.casefold() == name[2:].casefold():
+                    return [each._replace(method="case", confidence=0.97) for each in direct(archive, f"M/{key}")]
+        if found := core.titled(spelling):
+            return _scored(archive, found)
     # In lowercase it belongs to the sentence, as in "outline of the Moon".
     bare = _scored(archive, core.titled(name[4:])) if name.startswith("the ") else []
     return [each._replace(confidence=each.confidence - 0.03) for each in bare]
@@ -72,13 +88,13 @@ def with_roman_numeral(name: str) -> str:
 def loosely_titled(archive: Archive, name: str) -> list[Candidate]:
     found = _scored(archive, archive.names().loosely_titled(_core.bare_path(name)))
     if not found and (roman := with_roman_numeral(name)) != name:
-        return [each._replace(method="numeral", confidence=_LIKELY) for each in titled(archive, roman)]
+        return [each._replace(method="numeral", confidence=LIKELY) for each in titled(archive, roman)]
     for at, each in enumerate(found):
         if each.method == "unqualified":
             found[at] = each._replace(confidence=_main_sense(each, name))
         elif each.method == "singular":
             # "volcanoes" are volcanoes, but "Eagles" and "Windows" may be names of their own.
-            found[at] = each._replace(confidence=_LIKELY + 0.05 if name.split()[-1].islower() else _DOUBTFUL)
+            found[at] = each._replace(confidence=LIKELY + 0.05 if name.split()[-1].islower() else _DOUBTFUL)
     return found
 
 
@@ -86,9 +102,9 @@ def _main_sense(candidate: Candidate, name: str) -> float:
     """Pages that say "Denver" mostly say "Colorado" too. Those that say "Paris" rarely say "Texas"."""
     source, language = source_of(candidate.archive), candidate.archive.language
     if isinstance(source, TitleSource):
-        return _LIKELY if candidate.named.title.endswith(")") else _DOUBTFUL
+        return LIKELY if candidate.named.title.endswith(")") else _DOUBTFUL
     together = source.estimate(language.content_words(candidate.named.title))
-    return _LIKELY if 2 * together >= source.estimate(language.content_words(name)) else _DOUBTFUL
+    return LIKELY if 2 * together >= source.estimate(language.content_words(name)) else _DOUBTFUL
 
 
 def nearly_titled(archive: Archive, name: str) -> list[Candidate]:
@@ -115,7 +131,7 @@ def _near_confidence(archive: Archive, name: str, found: _core.Found) -> float:
     source = source_of(archive)
     for a, b in zip(wrong, right, strict=True):
         typed_pages, title_pages = source.frequencies([a, b])
-        is_known = not isinstance(source, TitleSource) and typed_pages * _SLIP_RATIO > title_pages
+        is_known = typed_pages is not None and typed_pages * _SLIP_RATIO > (title_pages or 0)
         if is_known or a == f"{b}s":
             return doubtful
     return likely
@@ -141,7 +157,9 @@ def _search_confidence(archive: Archive, name: str, title: str) -> float:
         return CERTAIN + 0.01
     asked, named = archive.language.content_words(typed), archive.language.content_words(stored)
     # "Einstein, Albert" is Albert Einstein, but the history of philosophy is not the philosophy of history.
-    if (asked == named and len(asked) > 1) or ("," in name and sorted(typed.split()) == sorted(stored.split())):
-        return _LIKELY
+    # Nor is a letter that looks like a stop word to be dropped, as from "Hepatitis A vaccine".
+    is_same = asked == named and len(asked) > 1 and _EXACTING.findall(typed) == _EXACTING.findall(stored)
+    if is_same or ("," in name and sorted(typed.split()) == sorted(stored.split())):
+        return LIKELY
     shared = len(set(asked) & set(named))
     return 0.2 + 0.4 * shared / max(len(set(asked) | set(named)), 1)

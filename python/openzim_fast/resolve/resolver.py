@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from openzim_fast import _core
 from openzim_fast.archives.archive import Archive
+from openzim_fast.archives.catalog import Catalog
 from openzim_fast.errors import InvalidRequest, NotFound, reading
 from openzim_fast.lru import Lru
-from openzim_fast.resolve import ladder
+from openzim_fast.resolve import ladder, references
 from openzim_fast.resolve.ladder import CERTAIN, Candidate, Rung
 from openzim_fast.resolve.statistics import Statistics
 from openzim_fast.results import Match
@@ -74,8 +75,8 @@ def resolved(candidate: Candidate, name: str, section_id: str = "", *, cached: b
 
 
 class Resolver:
-    def __init__(self, settings: SmartRetrieval) -> None:
-        self._settings = settings
+    def __init__(self, settings: SmartRetrieval, catalog: Catalog) -> None:
+        self._settings, self._catalog = settings, catalog
         self._cache = Lru[_Mapping](settings.cache_size)
         self._statistics = Statistics()
 
@@ -95,7 +96,7 @@ class Resolver:
             found = []
             for archive in archives:
                 with reading(archive.name, name):
-                    found += rung(archive, name)
+                    found += [ladder.with_marks_checked(each, name) for each in rung(archive, name)]
             sure = [each for each in found if each.confidence >= self._settings.min_confidence]
             if sure:
                 top = max(
@@ -148,11 +149,20 @@ class Resolver:
     def revisit(self, match: Match, archive: Archive) -> Resolved:
         """The entry of an earlier match, which is not counted again."""
         if (best := self.climb(match.path, [archive], (ladder.direct,)).best) is None:
-            raise NotFound(f'"{match.path}" is no longer in {archive.name}. Search for it again.')
+            raise NotFound(f"An entry is no longer in {archive.name}. Search for it again:", options=[match.path])
         return Resolved(archive, best.target, match)
 
+    def locate(self, name: str, archives: Sequence[Archive]) -> references.Reference:
+        return references.locate(name.strip(), archives, self._catalog)
+
     def _resolve(self, requested: str, archives: Sequence[Archive]) -> Resolved:
-        name, archives = split_citation(requested.strip(), archives)
+        reference = self.locate(requested, archives)
+        found = self._resolve_name(reference.name, reference.archives, requested)
+        if not reference.is_certain:
+            found.match.confidence = min(found.match.confidence, ladder.LIKELY)
+        return found
+
+    def _resolve_name(self, name: str, archives: Sequence[Archive], requested: str) -> Resolved:
         spellings = readings(name)
         for text, section_id in spellings:
             # With several archives, an exact path in a small one should not beat a title in the main one.
@@ -173,7 +183,7 @@ class Resolver:
             outcome = self.climb(text, archives, (ladder.respelled, *GUESSES) if is_last else (ladder.respelled,))
             if best := outcome.best:
                 # A title index that is still building may yet find something better.
-                if best.archive.titles.get(build=False):
+                if best.archive.titles.peek():
                     expiry = time.monotonic() + lifetime(best.confidence, self._settings.cache_ttl)
                     self._cache.put(key, _Mapping(expiry, archives.index(best.archive), section_id, best[1:]))
                 return resolved(best, requested, section_id)
@@ -188,16 +198,6 @@ def readings(name: str) -> list[tuple[str, str]]:
     """Each entry and section that `name` may mean. A "#" is part of "C#", or else starts a section."""
     page, _, section_id = name.rpartition("#")
     return [(name, "")] + ([(page, section_id)] if page and section_id[:1].strip() else [])
-
-
-def split_citation(name: str, archives: Sequence[Archive]) -> tuple[str, Sequence[Archive]]:
-    """Narrows to the archive that a citation starts with."""
-    stem, _, path = name.partition("/")
-    cited = [archive for archive in archives if archive.name == stem and path]
-    # A crawled site's paths may start with the very name of its archive.
-    if cited and not any(cited[0].zim.find_all([name])):
-        return path, cited
-    return name, archives
 
 
 def not_found(name: str, outcome: Outcome, qualify: bool) -> NotFound:

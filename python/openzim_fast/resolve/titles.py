@@ -14,7 +14,8 @@ from openzim_fast.results import Match
 def _starting(archive: Archive, start: str, limit: int) -> list[Candidate]:
     with reading(archive.name):
         found = archive.names().suggestions(start, limit)
-    return [Candidate(archive, f.named, f.target, f.how, 0.5 if f.how == "prefix" else 1.0) for f in found]
+    candidates = (Candidate(archive, f.named, f.target, f.how, 0.5 if f.how == "prefix" else 1.0) for f in found)
+    return [ladder.with_marks_checked(each, start) for each in candidates]
 
 
 def suggest(start: str, archives: Sequence[Archive], limit: int) -> list[Match]:

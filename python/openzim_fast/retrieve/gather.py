@@ -11,12 +11,13 @@ from openzim_fast.archives.archive import Archive
 from openzim_fast.archives.pages import destination, usable_pages
 from openzim_fast.errors import reading
 from openzim_fast.retrieve.sources import Source, source_of
-from openzim_fast.retrieve.words import MOST_WORDS, idf
+from openzim_fast.retrieve.words import MOST_WORDS, idf, is_in_a_title
 
 PAGES = 18
 _MOST_ARCHIVES = 5
 _MENTION = 2
 _MOST_MENTIONS = 3
+_TITLED_PAGES = 6
 
 
 class Candidate(NamedTuple):
@@ -43,30 +44,48 @@ def gather(
     """`focus` holds entries that the question is known to be about."""
     notes: list[str] = []
     words = language.content_words(text)[:MOST_WORDS]
-    counted: dict[Archive, tuple[Source, list[int]]] = {}
+    sources: dict[Archive, Source] = {}
+    counted: dict[Archive, list[int]] = {}
+    titled: dict[Archive, list[str]] = {}
     for archive in archives:
         with reading(archive.name):
-            source = source_of(archive)
-            counted[archive] = source, source.frequencies(words)
+            sources[archive] = source_of(archive)
+            frequencies = sources[archive].frequencies(words)
+            if None in frequencies:
+                titled[archive] = [word for word in words if is_in_a_title(word, archive)]
+            else:
+                counted[archive] = [frequency or 0 for frequency in frequencies]
 
     # One weight for each word over all archives is what makes their scores comparable.
+    # An archive that cannot count its words has no say in the weights, and takes no other archive's place.
     pages = sum(archive.page_count for archive in counted)
-    totals = [sum(counts[at] for _, counts in counted.values()) for at in range(len(words))]
-    weights = {word: idf(total, pages) for word, total in zip(words, totals, strict=True) if total}
+    totals = [sum(counts[at] for counts in counted.values()) for at in range(len(words))]
+    in_titles = {word for found in titled.values() for word in found}
+    weights = {
+        word: idf(total or 1, pages)
+        for word, total in zip(words, totals, strict=True)
+        if total or word in in_titles or not counted
+    }
     known = sum(weights.values())
-    unknown = totals.count(0) * idf(1, pages)
+    unknown = (len(words) - len(weights)) * idf(1, pages)
 
     def fit(archive: Archive) -> float:
-        counts = zip(words, counted[archive][1], totals, strict=True)
+        counts = zip(words, counted[archive], totals, strict=True)
         return sum(weights[word] * (3 + math.log1p(n) / math.log1p(total)) for word, n, total in counts if n)
 
     fits = {archive: fit(archive) for archive in counted}
     best = heapq.nlargest(_MOST_ARCHIVES, fits, key=fits.__getitem__)
+    held = {
+        archive: [word for word, count in zip(words, counted[archive], strict=True) if count]
+        for archive in best
+        if fits[archive] > 0.6 * fits[best[0]]
+    }
+    held |= {archive: list(weights) for archive in titled}
     scores: dict[tuple[Archive, str], float] = {}
     deadline = time.monotonic() + archives[0].settings.deadline_seconds
-    for archive in (archive for archive in best if fits[archive] > 0.6 * fits[best[0]]):
-        source, counts = counted[archive]
-        shares = {word: weights[word] / known for word, count in zip(words, counts, strict=True) if count}
+    for archive, held_words in held.items():
+        source = sources[archive]
+        shares = {word: weights[word] / known for word in held_words}
         notes += filter(None, [source.note])
         with reading(archive.name):
             found = source.likely(shares, count, deadline)
@@ -75,10 +94,12 @@ def gather(
         for path in heapq.nlargest(_MOST_MENTIONS, mentioned, key=mentioned.__getitem__):
             scores[archive, path] = found.get(path, 0) + _MENTION * mentioned[path]
 
+    chosen: dict[tuple[Archive, str], float] = {}
+    for group, places in ((counted, count + _MOST_MENTIONS), (titled, _TITLED_PAGES if counted else count)):
+        own = ((key, score) for key, score in scores.items() if key[0] in group)
+        chosen.update(heapq.nlargest(places, own, key=lambda item: item[1]))
     question = _core.Question(text, language, list(weights.items()))
-    candidates = _load(
-        dict(heapq.nlargest(count + _MOST_MENTIONS, scores.items(), key=lambda item: item[1])), focus, notes
-    )
+    candidates = _load(chosen, focus, notes)
     return Gathered(question, candidates, known / (known + unknown or 1), notes)
 
 

@@ -1,18 +1,41 @@
 """Which pages satisfy a search with operators? The index proposes, and each page's text decides."""
 
 import itertools
+from collections.abc import Sequence
 
 from openzim_fast import _core
 from openzim_fast.archives.archive import Archive
 from openzim_fast.archives.pages import usable_pages
-from openzim_fast.errors import InvalidRequest
-from openzim_fast.retrieve.sources import Source
+from openzim_fast.errors import InvalidRequest, reading
+from openzim_fast.retrieve.sources import Source, source_of
 
 # A fixed number, and not a deadline, so that every page of one search sees the same list.
 MOST_CHECKED = 400
 _MOST_QUERIES = 32
 _COMPLETIONS = 12
 _BATCH = 16
+# How many operators are looked for as text, and in how many of the best pages that have their words.
+_MOST_DOUBTFUL = 8
+_PROBED = 48
+
+
+def read_filter(query: str, archives: Sequence[Archive]) -> _core.Filter:
+    """What looks like an operator is text where an archive has it as typed, as the "-rf" of "rm -rf"."""
+    filter_ = _core.Filter(query)
+    # An operator's own words are looked for with it, and an alternative's may be missing.
+    beside = " ".join(text for clause in filter_.clauses if len(clause) == 1 for kind, text in clause if kind == "text")
+    doubtful = filter_.doubtful[:_MOST_DOUBTFUL]
+    literal = [text for text in doubtful if any(_has_as_typed(archive, text, beside) for archive in archives)]
+    return _core.Filter(query, literal) if literal else filter_
+
+
+def _has_as_typed(archive: Archive, text: str, beside: str) -> bool:
+    words = archive.language.content_words(f"{beside} {text.lower()}")
+    with reading(archive.name):
+        paths, _ = source_of(archive).pages_with(words, _PROBED) if words else ([], 0)
+        ids = [entry.id for entry in archive.zim.find_all(paths) if entry]
+    batches = (usable_pages(archive, ids[at : at + _BATCH], [], analyse=False) for at in range(0, len(ids), _BATCH))
+    return any(page and page.has_as_typed(text) for batch in batches for page in batch)
 
 
 def _queries(filter_: _core.Filter, archive: Archive, source: Source) -> list[list[str]]:
@@ -55,7 +78,7 @@ def matching(
     if is_partial:
         notes.append(
             f"{archive.name}: prefixes were completed from titles, so rare words may be missed. "
-            f"For all of them, add a word or run {archive.build_command('index')}."
+            f"For all of them, add a word or run {archive.passage_index.command}."
         )
     if checked >= len(proposed):
         return found, len(found) if is_partial else None

@@ -45,7 +45,7 @@ class _Ranked(NamedTuple):
     """`None` when the paths are all that there are."""
     titled: int
     """How many of the first paths are there for their title."""
-    frequencies: list[int]
+    frequencies: Sequence[int | None]
 
 
 class Searcher:
@@ -57,6 +57,7 @@ class Searcher:
     def search(
         self,
         query: str,
+        filter_: _core.Filter,
         archives: Sequence[Archive],
         limit: int,
         offset: int,
@@ -65,7 +66,7 @@ class Searcher:
     ) -> Listing[Hit]:
         if offset + limit > DEEPEST:
             raise InvalidRequest(f"A search reaches {DEEPEST} hits deep at most. Add words to narrow it.")
-        filter_, notes = _core.Filter(query), list[str]()
+        notes = [f"Pages with {_quoted(filter_.exclusions)} were left out."] if filter_.exclusions else []
         positive = (
             " ".join(text for clause in filter_.clauses for _, text in clause) if filter_.has_operators else query
         )
@@ -83,8 +84,9 @@ class Searcher:
             if any(found.paths for found in ranked.values()):
                 notes.append("No article has all of these words. These have some of them.")
 
-        pages = sum(archive.page_count for archive in ranked)
-        totals = [sum(column) for column in zip(*(found.frequencies for found in ranked.values()), strict=True)]
+        pages = sum(archive.page_count for archive, found in ranked.items() if None not in found.frequencies)
+        columns = zip(*(found.frequencies for found in ranked.values()), strict=True)
+        totals = [sum(filter(None, column)) for column in columns]
         question = _core.Question(
             positive, language, [(word, idf(n, pages)) for word, n in zip(words, totals, strict=False)]
         )
@@ -144,6 +146,10 @@ class Searcher:
         return {}
 
 
+def _quoted(words: list[str]) -> str:
+    return " or ".join(f'"{word}"' for word in words)
+
+
 def _in_scope(archive: Archive, paths: list[str], scope: Scope) -> list[str]:
     if not any(scope):
         return paths
@@ -163,7 +169,7 @@ def _rank(
         if filter_.has_operators:
             paths, estimate = operators.matching(filter_, archive, source, depth, notes)
         else:
-            paths, total = source.pages_with(words, depth) if words and all(frequencies) else ([], 0)
+            paths, total = source.pages_with(words, depth) if words and 0 not in frequencies else ([], 0)
             estimate = None if total == len(paths) else total or source.estimate(words)
         admitted = _in_scope(archive, paths, scope)
         if len(admitted) >= wanted or len(paths) < depth or depth >= DEEPEST:
@@ -176,7 +182,8 @@ def _rank(
 
 def _titled(archive: Archive, query: str) -> list[_core.Found]:
     try:
-        return archive.names().titled(query)
+        found = archive.names().titled(query)
+        return [each for each in found if _core.compare_marks(query, each.named.title) == "agree"]
     except _core.RedirectLoop:
         return []
 
@@ -185,7 +192,8 @@ def _relax(ranked: dict[Archive, _Ranked], words: list[str], scope: Scope) -> di
     """Falls back on pages with some of the words, in archives that know at least half of them."""
     relaxed = {}
     for archive, found in ranked.items():
-        known = {word: idf(n, archive.page_count) for word, n in zip(words, found.frequencies, strict=True) if n}
+        counts = zip(words, found.frequencies, strict=True)
+        known = {word: idf(n or 1, archive.page_count) for word, n in counts if n != 0}
         scores: dict[str, float] = {}
         with reading(archive.name):
             if 2 * len(known) >= len(words):
@@ -241,6 +249,7 @@ def _hits(keys: list[Key], question: _core.Question, notes: list[str]) -> list[H
                     path=path,
                     title=entry.title if entry else path,
                     url=archive.url(path),
+                    namespace=entry.namespace if entry else "",
                     mime_type=entry.mime_type if entry else "",
                     snippet=shorten(text, length),
                 )

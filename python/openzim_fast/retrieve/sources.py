@@ -5,7 +5,7 @@ import itertools
 import math
 import time
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from openzim_fast import _core
@@ -29,8 +29,8 @@ class Source(Protocol):
     lists_words: bool
     """Whether `complete` draws on every word of the archive."""
 
-    def frequencies(self, words: list[str]) -> list[int]:
-        """How many pages hold each word."""
+    def frequencies(self, words: list[str]) -> Sequence[int | None]:
+        """How many pages hold each word, or `None` where that is not known."""
 
     def pages_with(self, words: list[str], limit: int) -> tuple[list[str], int | None]:
         """The paths of the best pages that hold every word, and their number if that is cheap to count."""
@@ -52,13 +52,12 @@ class TitleSource:
     def __init__(self, archive: Archive, note: str | None = None) -> None:
         self._archive, self.note = archive, note
 
-    def frequencies(self, words: list[str]) -> list[int]:
-        # Nothing is known, so every word counts alike.
-        return [1] * len(words)
+    def frequencies(self, words: list[str]) -> list[None]:
+        return [None] * len(words)
 
     def pages_with(self, words: list[str], limit: int) -> tuple[list[str], int | None]:
         core, phrase = self._archive.names(), " ".join(words)
-        found = [*core.suggestions(phrase, 50), *(found for _, found in core.mentions(phrase))]
+        found = [*core.suggestions(phrase, 50), *(page for named, page in core.mentions(phrase) if named == phrase)]
         paths = list(dict.fromkeys(each.target.path for each in found))
         return paths[:limit], len(paths)
 
@@ -68,7 +67,8 @@ class TitleSource:
     def likely(self, weights: Weights, count: int, deadline: float) -> dict[str, float]:
         scores: dict[str, float] = defaultdict(float)
         for word, weight in itertools.islice(weights.items(), _GATHER_WORDS):
-            for found in self._archive.names().suggestions(f"{word} ", 3):
+            core = self._archive.names()
+            for found in (*core.suggestions(f"{word} ", 3), *(page for _, page in core.mentions(word))):
                 scores[found.target.path] += weight
         return scores
 
@@ -189,14 +189,13 @@ class PassageSource:
 def source_of(archive: Archive) -> Source:
     # Ours comes first, so that it can stand in for an own index that is damaged.
     derived = archive.passage_index
-    index = derived.get(build=False)
-    if index is None and archive.lacks_index and archive.is_small:
-        index = derived.get(build=True, patience=archive.settings.index.wait_seconds)
-    if index is not None:
+    if (index := derived.get(archive.settings.index.wait_seconds)) is not None:
         return PassageSource(archive, index)
     own = archive.own_index.exists
     source: Source = OwnSource(archive) if own else TitleSource(archive)
-    if archive.lacks_index:
+    if archive.lacks_much_of_index:
         limit = "part of its text is not indexed" if own else "only its titles were searched"
-        source.note = f"{archive.name}: {limit}. Its passage index is {archive.index_state('index')}."
+        source.note = f"{archive.name}: {limit}. Its passage index is {derived.describe(derived.state())}."
+    elif derived.is_outdated and not derived.is_automatic:
+        source.note = f"The {derived.label} is {derived.describe(derived.state())}."
     return source

@@ -29,12 +29,24 @@ def idf(frequency: int, pages: int) -> float:
     return math.sqrt(math.log(2 + (max(pages, frequency) - frequency + 0.5) / (frequency + 0.5)))
 
 
+def is_in_a_title(word: str, archive: Archive) -> bool:
+    """All that can be known of a word in an archive without an index: whether a title starts with it."""
+    core = archive.names()
+    return bool(core.suggestions(f"{word} ", 1) or core.mentions(word))
+
+
 def unknown_words(text: str, archives: Sequence[Archive]) -> list[str]:
-    """The first few longer words of `text` that are in no archive."""
+    """The first few longer words of `text` that an index lacks and no archive is known to have."""
     words = [word.removesuffix("'s") for word in language_of(text, archives).content_words(text)[:MOST_WORDS]]
     unknown = [word for word in words if len(word) > 5 and word.isalpha()]
+    is_counted = False
     for archive in sorted(archives, key=lambda archive: -archive.page_count):
         with reading(archive.name):
             counts = source_of(archive).frequencies(unknown) if unknown else []
-            unknown = [word for word, count in zip(unknown, counts, strict=True) if not count]
-    return unknown[:4]
+            is_counted |= None not in counts
+            unknown = [
+                word
+                for word, count in zip(unknown, counts, strict=True)
+                if count == 0 or (count is None and not is_in_a_title(word, archive))
+            ]
+    return unknown[:4] if is_counted else []

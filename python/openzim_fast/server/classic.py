@@ -36,7 +36,8 @@ def _entry(library: Library, given: EntryArguments) -> str:
     shown = slice_text(
         article.text, given.content_offset, given.max_content_length or library.settings.content.max_content_length
     )
-    header = [
+    # The title, the path and the type are the archive's words too, so they stand inside the fence.
+    rows = [
         f"# {match.title}\n",
         f"Requested Path: {' '.join(match.requested_path.split())}",
         f"Actual Path: {match.path}",
@@ -44,9 +45,10 @@ def _entry(library: Library, given: EntryArguments) -> str:
         f"Retrieval Method: {'cache' if match.cached else 'direct' if match.method == 'direct' else 'smart_fallback'}",
         f"Confidence: {match.confidence:.2f}\n",
         "## Content\n",
+        shown.table_header + shown.text,
     ]
     more = f"For more, repeat with content_offset={shown.next_offset}." if shown.next_offset else ""
-    return str(markdown.Part("\n".join(header), shown.table_header + shown.text, more))
+    return str(markdown.Part("\n".join(match.notes), "\n".join(rows), more))
 
 
 def _search(library: Library, given: SearchArguments) -> str:

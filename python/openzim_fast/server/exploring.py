@@ -52,7 +52,7 @@ def _browse(library: Library, given: BrowseArguments) -> str:
 
 
 def _link(link: Link) -> Payload:
-    return {"url": link.url, "text": link.text, "type": link.kind, "path": link.path}
+    return {"url": link.url, "text": link.text, "title": link.title, "type": link.kind, "path": link.path}
 
 
 def _inbound(source: Neighbour) -> Payload:
@@ -86,7 +86,9 @@ def _metadata(library: Library, given: Arguments) -> str:
 def server_health(library: Library) -> Payload:
     started = datetime.fromtimestamp(_STARTED, UTC).isoformat(timespec="seconds")
     uptime = {"process_id": os.getpid(), "started_at": started, "uptime_seconds": round(time.time() - _STARTED, 1)}
-    return {"server_name": library.settings.server_name, **library.health(), "uptime_info": uptime}
+    configuration = {"allowed_directories": len(library.catalog.roots), "cache_enabled": library.settings.cache.enabled}
+    described = {"uptime_info": uptime, "configuration": configuration}
+    return {"server_name": library.settings.server_name, **library.health(), **described}
 
 
 def _health(library: Library, given: Arguments) -> str:

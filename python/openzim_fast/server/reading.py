@@ -9,6 +9,7 @@ from openzim_fast.explore.articles import BINARY_LIMIT
 from openzim_fast.library import Library
 from openzim_fast.render import payloads
 from openzim_fast.results import Choices, Match
+from openzim_fast.server.arguments import is_placeholder
 from openzim_fast.server.query import Budget, Length, Offset, budget_of
 from openzim_fast.server.tool import Arguments, Output, Tool, is_viewable, refuse
 
@@ -44,6 +45,8 @@ def _length(library: Library, *limits: int | None) -> int:
 def _get(library: Library, given: GetArguments) -> Output | str:
     if given.entry_paths == [] and (given.entry_path or given.main_page):
         given.entry_paths = None
+    if is_placeholder(given.entry_path) and (given.entry_paths or given.main_page):
+        given.entry_path = None
     if (given.entry_path is not None) + (given.entry_paths is not None) + given.main_page != 1:
         raise InvalidRequest("Pass exactly one of entry_path, entry_paths and main_page.", "invalid_path_combination")
     archive, links, length = (
@@ -53,9 +56,9 @@ def _get(library: Library, given: GetArguments) -> Output | str:
     )
     if given.entry_paths is not None:
         refuse("entry_paths", view=given.view != "full", binary=given.binary, content_offset=given.content_offset)
-        return payloads.encode(
-            payloads.batch(given.entry_paths, library.read_all(given.entry_paths, archive, links=links), length)
-        )
+        articles = library.read_all(given.entry_paths, archive, links=links)
+        files = {each.name: str(each.file) for each in library.catalog.readable}
+        return payloads.encode(payloads.batch(given.entry_paths, articles, length, files, archive))
     if given.entry_path is None:
         refuse("main_page", view=given.view != "full", binary=given.binary)
         return payloads.encode(payloads.article(library.main_page(archive, links=links), given.content_offset, length))
@@ -85,12 +88,15 @@ def _binary(library: Library, match: Match, limit: int) -> Output:
         found = library.binary(match, limit=limit)
     except UnreadableEntry as error:
         # Half a file is of no use, so there is no partial reply.
-        raise UnreadableEntry(f"{error} max_content_length raises the limit, up to {BINARY_LIMIT}.") from error
+        error.prepend([f"max_content_length raises the limit on a file, up to {BINARY_LIMIT}."])
+        raise
     viewable = is_viewable(found)
     return Output(payloads.encode(payloads.binary(found, inline=not viewable)), (found,) * viewable)
 
 
 def _section(library: Library, given: SectionArguments) -> str:
+    if is_placeholder(given.section_id) and "#" in given.entry_path[:-1]:
+        given.section_id = ""
     found = library.read(
         given.entry_path,
         given.zim_file_path,

@@ -8,13 +8,13 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 import mcp_types as types
-import msgspec
 from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ResourcesListChanged, ResourceUpdated
 from mcp.shared.exceptions import MCPError
 
 from openzim_fast.errors import NotFound, UnreadableEntry, ZimError
 from openzim_fast.library import Library
 from openzim_fast.render import payloads
+from openzim_fast.render.fence import inert, inert_json
 from openzim_fast.text import shorten
 
 FILES = "zim://files"
@@ -59,7 +59,7 @@ class Resources:
         try:
             return types.ReadResourceResult(contents=[await asyncio.to_thread(self._contents, params.uri)])
         except ZimError as error:
-            raise MCPError(types.INVALID_PARAMS, str(error)) from error
+            raise MCPError(types.INVALID_PARAMS, inert(str(error))) from error
 
     def _contents(self, uri: str) -> types.TextResourceContents | types.BlobResourceContents:
         library = self._library
@@ -79,7 +79,7 @@ class Resources:
             if uri == FILES
             else self._overview(unquote(name).rstrip("/"))
         )
-        return types.TextResourceContents(uri=uri, mime_type=_JSON, text=msgspec.json.encode(body).decode())
+        return types.TextResourceContents(uri=uri, mime_type=_JSON, text=inert_json(body))
 
     def _overview(self, name: str) -> payloads.Payload:
         archive, preview = self._library.catalog.one(name), ""

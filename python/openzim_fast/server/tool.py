@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -10,6 +11,7 @@ from msgspec import Struct
 from openzim_fast.errors import InvalidRequest
 from openzim_fast.library import Library
 from openzim_fast.results import Binary
+from openzim_fast.server.arguments import tidied
 
 # What model APIs take as images. SVG is text.
 _VIEWABLE = ("image/png", "image/jpeg", "image/gif", "image/webp")
@@ -38,6 +40,15 @@ def _lean(schema: dict[str, Any]) -> dict[str, Any]:
     return (kept[0] if len(kept) == 1 else {"anyOf": kept}) | ({"description": described} if described else {})
 
 
+@cache
+def _schema(arguments: type[Struct]) -> dict[str, Any]:
+    [full] = msgspec.json.schema(arguments)["$defs"].values()
+    required = full.get("required", [])
+    names = sorted(full["properties"], key=lambda name: name not in required)
+    properties = {name: _lean(full["properties"][name]) for name in names}
+    return {"type": "object", "properties": properties} | ({"required": required} if required else {})
+
+
 class Tool(NamedTuple):
     name: str
     description: str
@@ -49,11 +60,7 @@ class Tool(NamedTuple):
     """Whether this call is sure to take less time than handing it to a thread would."""
 
     def schema(self) -> dict[str, Any]:
-        [full] = msgspec.json.schema(self.arguments)["$defs"].values()
-        required = full.get("required", [])
-        names = sorted(full["properties"], key=lambda name: name not in required)
-        properties = {name: _lean(full["properties"][name]) for name in names}
-        return {"type": "object", "properties": properties} | ({"required": required} if required else {})
+        return _schema(self.arguments)
 
     def parse(self, given: Mapping[str, Any]) -> Struct:
         accepted = self.arguments.__struct_fields__
@@ -67,12 +74,8 @@ class Tool(NamedTuple):
                 accepted_arguments=accepted,
                 closest_match=next(iter(closest), None),
             )
-        # Small models send null or "" for what they mean to leave out, and numbers as strings.
-        present = {
-            name: value for name, value in given.items() if value is not None and (value != "" or name == "query")
-        }
         try:
-            return msgspec.convert(present, self.arguments, strict=False)
+            return msgspec.convert(tidied(given, self.schema()), self.arguments, strict=False)
         except msgspec.ValidationError as error:
             problem, _, where = str(error).partition(" - at `$.")
             name = where.rstrip("`")

@@ -28,6 +28,11 @@ impl Progress {
         self.0.total.load(Relaxed)
     }
 
+    #[getter]
+    fn is_cancelled(&self) -> bool {
+        self.0.cancelled.load(Relaxed)
+    }
+
     fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
     }

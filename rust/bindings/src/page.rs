@@ -55,6 +55,10 @@ impl Page {
         self.0.document.score.is_some()
     }
 
+    fn metadata(&self) -> Vec<(&'static str, String)> {
+        self.0.document.metadata.clone()
+    }
+
     fn sections(&self) -> Vec<Section> {
         let sections = self.0.document.sections.iter().enumerate().skip(1);
         sections

@@ -93,6 +93,8 @@ pub struct Document {
     /// Where a meta refresh sends the reader.
     pub redirect: Option<String>,
     pub is_disambiguation: bool,
+    /// The page's description, keywords and author, from its `<meta>` elements.
+    pub metadata: Vec<(&'static str, String)>,
     /// Of a question on a Q&A site.
     pub tags: Vec<String>,
     pub score: Option<i64>,

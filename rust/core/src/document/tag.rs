@@ -23,6 +23,7 @@ pub enum Attribute {
     /// `http-equiv`, `property`, `encoding` or `type`: what sort of meta, annotation, script or list this is.
     Sort,
     Rel,
+    Name,
     /// `aria-label` or `title`.
     Label,
     LabelledBy,
@@ -62,6 +63,7 @@ impl Attribute {
             b"media" => Self::Media,
             b"http-equiv" | b"property" | b"encoding" | b"type" => Self::Sort,
             b"rel" => Self::Rel,
+            b"name" => Self::Name,
             b"aria-label" | b"title" => Self::Label,
             b"aria-labelledby" => Self::LabelledBy,
             b"aria-hidden" => Self::AriaHidden,

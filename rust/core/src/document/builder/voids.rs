@@ -3,9 +3,13 @@
 use super::Builder;
 use crate::document::css::Display;
 use crate::document::elements::Element;
+use crate::document::run::Run;
 use crate::document::tag::{Attribute, Tag};
 use crate::document::{Mark, Role};
+use crate::text::truncate;
 
+const METADATA: [&str; 3] = ["description", "keywords", "author"];
+const LONGEST_METADATA: usize = 500;
 /// A longer delay reloads a real page. Only a short one stands for a redirect.
 const LONGEST_REDIRECT_DELAY: f32 = 5.0;
 
@@ -84,6 +88,11 @@ impl Builder<'_> {
     fn read_meta(&mut self, tag: &Tag) {
         let sort = tag.get(Attribute::Sort);
         self.document.is_disambiguation |= sort == "mw:PageProp/disambiguation";
+        let name = METADATA.into_iter().find(|name| tag.get(Attribute::Name).eq_ignore_ascii_case(name));
+        if let Some(name) = name.filter(|name| self.document.metadata.iter().all(|(known, _)| known != name)) {
+            let content = truncate(tag.get(Attribute::Content), LONGEST_METADATA);
+            self.document.metadata.push((name, Run::of(content).text));
+        }
         if !sort.eq_ignore_ascii_case("refresh") {
             return;
         }
