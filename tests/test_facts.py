@@ -135,6 +135,8 @@ def test_numbers_in_the_margin_and_padding_stay_out(html, expected):
     ('<ol reversed start="1"><li>x<li>y<li>z</ol>', "1. x\n0. y\n-1. z"),
     ('<ol style="list-style-type: lower-roman"><li>x<li>y</ol>', "i. x\nii. y"),
     ("<style>ol ol {list-style:upper-alpha}</style><ol><li>x<ol><li>y</ol></ol>", "1. x\n  A. y"),
+    ('<div class="reflist" style="list-style-type:lower-alpha"><ol class="references"><li>x</ol></div>', "a. x"),
+    ('<div style="list-style-type:lower-alpha"><ol><li>x</ol></div>', "1. x"),
     ('<ol class="loweralpha"><li>x</ol>', "a. x"),
     ('<ol style="list-style:none"><li>(7) x</ol>', "- (7) x"),
     ("<style>ol {list-style:none}</style><ol><li>x</ol>", "1. x"),

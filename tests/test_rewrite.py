@@ -100,6 +100,8 @@ def test_an_operator_supplies_misspellings(world_file, tmp_path, content):
     [
         "wrong,right\nlahva,lava",
         '"Misspelled word";"Correction"\nlahva;lava',
+        "right,wrong\nlava,lahva",
+        "Our list of slips\n\nwrong,right\nlahva,lava",
         "incorrect\tcorrect\nlahva\tlava",
         "| Typo | Fix |\n|---|---|\n| lahva | lava |",
         "'lahva','lava'",

@@ -7,11 +7,17 @@ const MAP: &str = include_str!("../../data/misspellings.txt");
 const EXCLUSIONS: &str = include_str!("../../data/exclusions.txt");
 /// A curated list stays trustworthy only while it is short.
 const MOST_ENTRIES: usize = 500;
-/// What the first column of such a list is called. None is a misspelling itself.
-const COLUMN_NAMES: &str = "bad before col1 column column1 error errors find from incorrect input key misspelled \
+const MOST_TITLE_ROWS: usize = 3;
+/// What the columns of such a list are called. None of these is a misspelling itself.
+const WRONG_COLUMN: &str = "bad before col1 column column1 error errors find from incorrect input key misspelled \
     misspelling misspellings misspelt mistake old original search source term typo typos variant word words wrong \
     erreur falsch faute faux fehler incorrecto";
+const RIGHT_COLUMN: &str =
+    "col2 column2 correct corrected correction corrections fix replacement right correcto richtig";
 const QUOTES: [char; 15] = ['\'', '`', '‘', '’', '“', '”', '„', '«', '»', '{', '}', '[', ']', '(', ')'];
+
+/// A line's number and its words.
+type Row = (usize, Vec<String>);
 
 pub struct Misspellings {
     pairs: FxHashMap<String, String>,
@@ -29,9 +35,7 @@ impl Misspellings {
     pub fn parse(map: Option<&str>, exclusions: Option<&str>) -> Result<Self> {
         let invalid = |message: String| Err(Error::Invalid(message));
         let (mut pairs, mut warnings) = (FxHashMap::default(), Vec::new());
-        let mut lines = rows(map.unwrap_or(MAP)).peekable();
-        lines.next_if(|(_, fields)| is_header(fields));
-        for (number, fields) in lines {
+        for (number, fields) in without_header(rows(map.unwrap_or(MAP)).collect()) {
             let Ok([wrong, right]) = <[String; 2]>::try_from(fields) else {
                 return invalid(format!("line {number} of the misspellings is not one pair: write wrong=right"));
             };
@@ -72,22 +76,46 @@ fn is_alike(wrong: &str, right: &str) -> bool {
     2 * strsim::osa_distance(wrong, right) <= wrong.chars().count().max(right.chars().count())
 }
 
+fn is_among(names: &str, field: &str) -> bool {
+    let first_word = field.split(['_', '-']).next().unwrap_or("");
+    names.split_whitespace().any(|name| name == first_word)
+}
+
 /// Such as "wrong,right" or "Misspelled word;Correction". "from,form" is a pair.
 fn is_header(fields: &[String]) -> bool {
-    let first_word = fields[0].split(['_', '-']).next().unwrap_or("");
-    let is_named = COLUMN_NAMES.split_whitespace().any(|name| name == first_word);
+    let is_named = is_among(WRONG_COLUMN, &fields[0]);
     match fields {
         [_] => false,
-        // "incorrect" is like "correct", and "column1" like "column2", but no slip holds a digit or is so named.
-        [wrong, right] => {
-            is_named && (!is_alike(wrong, right) || wrong.starts_with("incorrect") || wrong.ends_with('1'))
-        }
+        [wrong, right] => is_named && (!is_alike(wrong, right) || is_among(RIGHT_COLUMN, right)),
         _ => is_named,
     }
 }
 
+fn is_reversed_header(fields: &[String]) -> bool {
+    matches!(fields, [right, wrong] if is_among(RIGHT_COLUMN, right) && is_among(WRONG_COLUMN, wrong))
+}
+
+/// The rows below the header and any title above it, each with its misspelling first.
+fn without_header(mut rows: Vec<Row>) -> Vec<Row> {
+    let is_pair = |fields: &[String]| matches!(fields, [wrong, right] if is_alike(wrong, right));
+    for (at, (_, fields)) in rows.iter().enumerate().take(MOST_TITLE_ROWS + 1) {
+        let is_reversed = is_reversed_header(fields);
+        if is_reversed || is_header(fields) && (at == 0 || is_among(RIGHT_COLUMN, &fields[fields.len() - 1])) {
+            let mut body = rows.split_off(at + 1);
+            if is_reversed {
+                body.iter_mut().for_each(|(_, fields)| fields.reverse());
+            }
+            return body;
+        }
+        if is_pair(fields) {
+            break;
+        }
+    }
+    rows
+}
+
 /// The words on each line that has any, with its number. Any usual separator or quote will do.
-fn rows(text: &str) -> impl Iterator<Item = (usize, Vec<String>)> {
+fn rows(text: &str) -> impl Iterator<Item = Row> {
     let rows = text.lines().zip(1..).map(|(line, number)| {
         let line = line.split('#').next().unwrap_or("").to_lowercase().replace("->", "=").replace("=>", "=");
         let fields = line.split(|c: char| c.is_whitespace() || "=,;:|→\"".contains(c)).map(unquoted);

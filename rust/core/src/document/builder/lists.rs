@@ -25,8 +25,13 @@ impl Builder<'_> {
         self.inherited.list_depth += 1;
         let is_reversed = ordered && tag.has(Attribute::Reversed);
         let start: Option<i32> = tag.number(Attribute::Start);
+        let inherited = self.inherited.numbering.filter(|_| style.inherits_numbering == Some(true));
         let next = Marker {
-            numbering: numbering(style, tag).unwrap_or(if ordered { Numbering::Decimal } else { Numbering::Bullet }),
+            numbering: inherited.or(numbering(style, tag)).unwrap_or(if ordered {
+                Numbering::Decimal
+            } else {
+                Numbering::Bullet
+            }),
             number: start.unwrap_or(if is_reversed { 0 } else { 1 }).into(),
             awaits_length: is_reversed && start.is_none(),
         };

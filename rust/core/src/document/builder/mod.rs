@@ -12,7 +12,7 @@ mod voids;
 use super::assemble::assemble;
 use super::css::{Cascade, Lineage, Style};
 use super::elements::Element;
-use super::marker::Marker;
+use super::marker::{Marker, Numbering};
 use super::mathml::Formula;
 use super::posts::{self, Post};
 use super::preset::{Preset, Role};
@@ -56,6 +56,7 @@ struct Inherited {
     quoted: bool,
     heading: u8,
     list_depth: u8,
+    numbering: Option<Numbering>,
     kind: Option<Kind>,
 }
 
@@ -256,11 +257,12 @@ impl<'a> Builder<'a> {
         self.lineage.push(tag);
         let role = self.preset.role(&self.lineage);
         self.document.is_disambiguation |= role == Some(Role::Disambiguation);
-        // Sheets hide blocks mostly for a script to show them, so of blocks only lists ask the sheets.
-        let asks_sheets = matches!(element, Element::List { .. } | Element::Item) || !element.is_block();
+        let may_set_numbering = matches!(element, Element::Block | Element::List { .. } | Element::Item);
+        let asks_sheets = may_set_numbering || !element.is_block();
         let mut style = Style::default();
         if asks_sheets && !element.is_void() && self.cascade.work <= STYLE_BUDGET {
             style = self.cascade.style(&self.lineage);
+            // Sheets hide blocks mostly for a script to show them.
             if element.is_block() {
                 style.display = None;
                 style.is_invisible = None;

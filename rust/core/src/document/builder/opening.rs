@@ -81,6 +81,7 @@ impl Builder<'_> {
                 self.inherited.silent = false;
                 self.heading_id = Run::of(tag.get(Attribute::Id)).text;
             }
+            Element::Block => self.inherited.numbering = style.numbering.or(self.inherited.numbering),
             Element::Quote => self.inherited.quoted = true,
             Element::Caption => self.inherited.kind = self.inherited.kind.or(Some(Kind::Aside)),
             Element::List { ordered } => {

@@ -42,6 +42,8 @@ pub struct Style {
     pub keeps_lines: Option<bool>,
     pub is_unselectable: Option<bool>,
     pub numbering: Option<Numbering>,
+    /// `list-style: inherit`, by which a list takes the numbering of a block around it.
+    pub inherits_numbering: Option<bool>,
     /// The list draws its numbers with a CSS counter, whatever its `list-style`.
     pub has_counter: Option<bool>,
     is_transparent: Option<bool>,
@@ -80,6 +82,7 @@ impl Style {
             "white-space" => self.keeps_lines = Some(value.starts_with("pre")),
             "user-select" | "-webkit-user-select" => self.is_unselectable = Some(value == "none"),
             "list-style" | "list-style-type" => {
+                self.inherits_numbering = Some(value == "inherit");
                 self.numbering = value.split(' ').find_map(Numbering::from_css).or(self.numbering);
             }
             "counter-reset" | "counter-increment" => self.has_counter = Some(value != "none"),
@@ -104,6 +107,7 @@ impl Style {
             keeps_lines: self.keeps_lines.or(weaker.keeps_lines),
             is_unselectable: self.is_unselectable.or(weaker.is_unselectable),
             numbering: self.numbering.or(weaker.numbering),
+            inherits_numbering: self.inherits_numbering.or(weaker.inherits_numbering),
             has_counter: self.has_counter.or(weaker.has_counter),
             is_transparent: self.is_transparent.or(weaker.is_transparent),
             has_background: self.has_background.or(weaker.has_background),
