@@ -53,6 +53,8 @@ def test_fractions(html, expected):
     ('1<span style="vertical-align:1px">2</span>', "12"),
     ('<p>x<span style="display:inline-block;vertical-align:-0.4em">235<br>92</span>U', "x²³⁵₉₂U"),
     ('<p>H<span style="display:inline-block;vertical-align:-0.4em"><br>2</span>O', "H₂O"),
+    ('0.1<span style="text-decoration:overline">6</span>', "0.16\u0305"),
+    ('20 <span style="font-family:Symbol">m</span>g <font face="Symbol">³</font> 5', "20 μg ≥ 5"),
     ("<pre>2<sup>31</sup> - 1</pre>", "```\n2³¹ - 1\n```"),
     ('<span style="text-decoration:line-through">20</span>15', "~~20~~15"),
 )
@@ -89,6 +91,8 @@ def test_formulas(html, expected):
     ('500<a href="notes.html#n2"><sup>2</sup></a> mg', "500[2] mg"),
     ('500<sup><a href="#a">2</a>,<a href="#b">3</a></sup>', "500[2,3]"),
     ('500<a epub:type="noteref" href="#n">2</a>', "500[2]"),
+    ('43<span class="Footnote-Reference"><a href="c.xhtml#f1">1</a></span> kg', "43[1] kg"),
+    ('40<a href="#_ftn1"><span class=MsoFootnoteReference>3</span></a>, see <a href="#s">4</a>', "40[3], see 4"),
     ('1990<sup class="reference">[1]</sup>2000', "1990 2000"),
     ('<a href="#x">10<sup>2</sup></a> 10<sup><a href="Googol">100</a></sup> x<sup>[k]</sup>', "10² 10¹⁰⁰ x^([k])"),
 )
@@ -99,6 +103,20 @@ def test_a_footnote_is_no_power(html, expected):
 @cases(
     ('carried <span class="pagenum">[Pg 17]</span>40 men', "carried 40 men"),
     ('in 19<span role="doc-pagebreak">17</span> or', "in 19 or"),
+    ('on line <span class="lineno">42</span> of <span class="pagenum">17</span>40', "on line [42] of [17]40"),
+    ('<table><tr><th>A<th>B<tr><td>f<td class="lineno">42</table>', grid("f", "42")),
+    (
+        '<span class="versenum">16</span>7 men, 2<span class="badge">3</span>, 3<small>1/2</small>',
+        "16 7 men, 2 3, 3 1/2",
+    ),
+    ('<div style="display:flex"><span>2019</span><span>4<b>5</b></span></div>', "2019 45"),
+    ('<pre><span style="padding-right:5px">1</span>20 + x\n<a href="#2">2</a>60</pre>', "```\n20 + x\n60\n```"),
+    (
+        '<pre><table><tr><td class="hljs-ln-numbers">1</td><td>if a:</td></tr><tr><td class="hljs-ln-numbers">2</td>'
+        "<td>  b</td></tr></table></pre>",
+        "```\nif a:\n  b\n```",
+    ),
+    ('<pre><div><div class="ln">1</div><div>a</div></div><div><div>5</div></div></pre>', "```\na\n5\n```"),
     ('see <span class="page-number">the next 3</span>', "see the next 3"),
     ('<span style="position:absolute">17</span>40 men; <span style="float:left">T</span>he', "17 40 men; The"),
     (
@@ -135,7 +153,7 @@ def test_numbers_in_the_margin_and_padding_stay_out(html, expected):
     ('<ol reversed start="1"><li>x<li>y<li>z</ol>', "1. x\n0. y\n-1. z"),
     ('<ol style="list-style-type: lower-roman"><li>x<li>y</ol>', "i. x\nii. y"),
     ("<style>ol ol {list-style:upper-alpha}</style><ol><li>x<ol><li>y</ol></ol>", "1. x\n  A. y"),
-    ('<div class="reflist" style="list-style-type:lower-alpha"><ol class="references"><li>x</ol></div>', "a. x"),
+    ('<style>.n {list-style:lower-alpha}</style><div class=n><ol style="list-style:inherit"><li>x</ol></div>', "a. x"),
     ('<div style="list-style-type:lower-alpha"><ol><li>x</ol></div>', "1. x"),
     ('<ol class="loweralpha"><li>x</ol>', "a. x"),
     ('<ol style="list-style:none"><li>(7) x</ol>', "- (7) x"),
@@ -181,6 +199,12 @@ def test_icons_say_what_they_mean(html, expected):
     ('<div hidden="until-found">5 mg</div><details><summary>Max</summary>9 mg</details>', "5 mg\n\nMax\n\n9 mg"),
     ("<p>Press <button>Save</button> now.<pre>ls<button>Copy</button></pre>", "Press Save now.\n\n```\nls\n```"),
     ('<p>Now 5<div hidden>Was 9</div><div style="display:none">Was 8</div>', "Now 5"),
+    ('<button>Order</button><div hidden>Thanks</div><button aria-controls="menu">x</button><p id=menu hidden>In', ""),
+    (
+        '<nav>Home<button role="tab" data-bs-target="#a">Adults</button></nav><div role="tabpanel" id="b">9</div>'
+        '<div role="tabpanel" id="a">500</div>',
+        "Adults\n\n9\n\nAdults:\n\n500",
+    ),
     ('<body style="display:none"><p>Shown by a script', "Shown by a script"),
 )
 def test_what_a_reader_can_unfold_is_read(html, expected):
@@ -224,6 +248,7 @@ def test_linked_style_sheets_count(make):
         ("(log) Tj /F 7 Tf -2 Ts (2) Tj /F 11 Tf 0 Ts (8) Tj", "log₂8"),
         ("0 1 -1 0 300 300 Tm (10) Tj /F 7 Tf 4 Ts (6) Tj", "10⁶"),
         ("/F 7 Tf (17) Tj /F 11 Tf (40 men) Tj", "17 40 men"),
+        ("(Add 2) Tj /F 7 Tf 4 Ts (1) Tj /F 11 Tf 0 Ts (/) Tj /F 7 Tf (16) Tj /F 11 Tf ( in) Tj", "Add 2 1/16 in"),
         ("(Give 10-) Tj T* (20 mg) Tj", "Give 10-20 mg"),
         ("(For COVID-) Tj T* (19 only) Tj", "For COVID-19 only"),
         ("(A treat-) Tj T* (ment) Tj", "A treatment"),

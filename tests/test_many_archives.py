@@ -46,7 +46,16 @@ def test_flavours_and_namesakes_are_no_editions(tmp_path):
     edition(tmp_path / "towns_mini_2026-08.zim", 2, Name="towns", Title="Towns")
     edition(tmp_path / "home/notes_2023-01.zim", 3)
     edition(tmp_path / "work/notes_2026-08.zim", 4)
-    assert len(open_library(tmp_path).passages(QUESTION).archives_searched) == 4
+    edition(tmp_path / "diary_2023-01.zim", 5, Name="ann")
+    edition(tmp_path / "diary_2026-08.zim", 6, Name="bob")
+    assert len(open_library(tmp_path).passages(QUESTION).archives_searched) == 6
+
+
+def test_a_page_comes_from_the_newer_flavour(tmp_path):
+    edition(tmp_path / "towns_maxi_2023-01.zim", 80_000, Name="towns")
+    edition(tmp_path / "towns_nopic_2026-08.zim", 95_000, Name="towns")
+    for query in (QUESTION, "Lund", "read article Lund"):
+        assert "95000" in open_library(tmp_path).ask(query).text
 
 
 def damage(file, part):

@@ -8,7 +8,7 @@ from openzim_fast.results import Topic
 from support import open_library
 
 LETTERS = [article(title) for title in ("O", "C", "B testing", "D converter", "V Doulos", "O (letter)", "102")]
-SLASHED = ["I/O", "A/C", "C/O", "A/B testing", "A/D converter", "M/V Doulos", "10²"]
+SLASHED = ["I/O", "A/C", "C/O", "A/B testing", "A/D converter", "M/V Doulos", "10²", "C--"]
 
 
 def topics(library, query):

@@ -24,7 +24,7 @@ PAGES = [
     article("Throat", "Suggestions for a sore throat include honey."),
     article("Tobacco", "Smoking has links to lung cancer."),
     article("Housing", "Section 8 of the housing act pays rent."),
-    article("Modules", "Namespaces in Python map names."),
+    article("Modules", "Namespaces in Python map names. Get an image size."),
 ]
 
 
@@ -68,6 +68,8 @@ def test_an_exclusion_is_reported(library):
         ("suggestions for a sore throat", "Throat"),
         ("links to lung cancer", "Tobacco"),
         ("section 8 of the housing act", "Housing"),
+        ("get image size in Python", "Modules"),
+        ("links in Tobacco", "Tobacco"),
         ("namespaces in Python", "Modules"),
         ("what does the bitwise OR operator do", "Tables"),
     ],

@@ -55,6 +55,8 @@ def test_zero_turns_a_switch_off(call):
     ("name", "words"),
     [
         ("[wikipedia_en_all_2026-01/Basalt#Uses]", "Roads."),
+        ("`enzyklopädie/Basalt`", "Gestein"),
+        ("[enzyklopädie/Basalt].", "Gestein"),
         ("[cite: enzyklopädie/Basalt]", "Gestein"),
         ("[garden/www.garden.example/guide?plant=leek](http://localhost/x) Leeks", "March"),
         ("https://en.wikipedia.org/wiki/Basalt", "dark rock"),

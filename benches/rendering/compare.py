@@ -26,7 +26,13 @@ FOLDERS = [SHARED / "archives" / name for name in ("markup", "real", "sites", "p
 UNEXPLAINED = "unexplained"
 PLAIN = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉", "0123456789" * 2)
 # Of these, a number that we give and Chromium does not paint is no fault.
-UNSEEN_REASONS = ("the text of an icon or a formula", "a formula, given as TeX", FOLDED, "a fraction")
+UNSEEN_REASONS = (
+    "the text of an icon or a formula",
+    "a formula, given as TeX",
+    FOLDED,
+    "a fraction",
+    "small print in a `<sup>`",
+)
 
 
 def groups(archive: Archive) -> dict[str, list[str]]:

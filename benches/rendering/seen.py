@@ -34,6 +34,7 @@ _PREPARE = """(groups, content) => {
     for (const sup of document.querySelectorAll("sup"))
         if (/^\\[.*\\]$/.test(sup.textContent.trim()) || sup.querySelector("a[href*='#']"))
             sup.dataset.why ??= "a footnote mark";
+        else if (sup.textContent.length > 24) sup.dataset.why ??= "small print in a `<sup>`";
     const comments = document.createNodeIterator(document, NodeFilter.SHOW_COMMENT);
     for (let comment; comment = comments.nextNode(); )
         if (comment.data == "htdig_noindex" && comment.nextElementSibling)
@@ -153,9 +154,9 @@ class Rendering:
             for name in ("alt", "alttext", "title", "aria-label"):
                 for number in NUMBER.findall(attributes.get(name, "")):
                     found[number] = "the text of an icon or a formula"
-            if (why := self._whys[node]) and (why != FOLDED or node not in self._styles):
+            if (why := self._whys[node]) and why not in LEFT_OUT and (why != FOLDED or node not in self._styles):
                 for number in NUMBER.findall(self._string(nodes["nodeValue"][node])):
-                    found.setdefault(number, why)
+                    found[number] = why
         return found
 
 

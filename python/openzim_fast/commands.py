@@ -115,11 +115,9 @@ def _run(
         case "toc" | "structure":
             return [library.outline(subject, archive)]
         case "links":
-            return [
-                library.links(
-                    subject, archive, kind=request.section.lower() or "internal", limit=limit or 25, offset=offset
-                )
-            ]
+            kind = request.section.lower() or "internal"
+            listed = library.links(subject, archive, kind=kind, limit=limit or 25, offset=offset)
+            return [listed if listed.total or not request.asks_if else _as_question(library, request, archive, paging)]
         case "inbound_links":
             return [library.inbound_links(subject, archive, limit=limit or 25, offset=offset)]
         case "related":

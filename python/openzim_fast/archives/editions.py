@@ -2,11 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from typing import TypeVar
 
 from openzim_fast.archives.archive import Archive
 from openzim_fast.archives.names import date_in, undated
 
+T = TypeVar("T")
 _FLAVOUR = re.compile(r"_(maxi|mini|nopic|novid|nodet)(?=_|$)")
 
 
@@ -20,6 +22,33 @@ def _keys(archive: Archive) -> list[Hashable]:
         keys.append((name, flavour, metadata.get("Language"), metadata.get("Title") if not flavour else None))
         keys.append((name, stem))
     return keys
+
+
+def _may_be_one_work(one: Archive, other: Archive) -> bool:
+    """Kiwix has changed Names only by a prefix or a flavour, so one holds the other."""
+    shorter, longer = sorted((each.metadata_if_readable.get("Name", "").strip() for each in (one, other)), key=len)
+    return shorter in longer
+
+
+def _replaces_pages_of(one: Archive, other: Archive) -> bool:
+    """Whether `one` is a newer copy of `other` in another flavour. The flavour "mini" has only each page's lead."""
+    metadata = one.metadata_if_readable
+    is_mini = "mini" in (metadata.get("Flavour"), *_FLAVOUR.findall(one.file.stem))
+    is_same_work = metadata.get("Name") and metadata["Name"] == other.metadata_if_readable.get("Name")
+    return bool(is_same_work) and not is_mini and _is_newer(one, other)
+
+
+def without_stale_copies(items: Sequence[T], page_of: Callable[[T], tuple[Archive, str]]) -> list[T]:
+    """Drops each item whose page another item has from a newer flavour. `page_of` gives an archive and a title."""
+    holders: dict[str, set[Archive]] = defaultdict(set)
+    for archive, title in map(page_of, items):
+        holders[title].add(archive)
+
+    def is_stale(item: T) -> bool:
+        archive, title = page_of(item)
+        return any(_replaces_pages_of(other, archive) for other in holders[title] if other is not archive)
+
+    return [item for item in items if not is_stale(item)]
 
 
 def _is_newer(one: Archive, other: Archive) -> bool:
@@ -43,7 +72,8 @@ def newer_editions(archives: Sequence[Archive]) -> dict[Archive, list[Archive]]:
     found: dict[Archive, list[Archive]] = defaultdict(list)
     for group in groups.values():
         for archive in group:
-            found[archive] += [other for other in group if other not in found[archive] and _is_newer(other, archive)]
+            newer = (other for other in group if _is_newer(other, archive) and _may_be_one_work(other, archive))
+            found[archive] += [other for other in newer if other not in found[archive]]
     return {archive: newer for archive, newer in found.items() if newer}
 
 

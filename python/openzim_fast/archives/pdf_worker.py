@@ -86,7 +86,7 @@ class PageReader:
             raw.FPDFText_GetCharOrigin(self._page, index, self._x, self._y)
             y = self._y.value
             # Most glyphs go on along the same baseline, and need no closer look.
-            if previous_index >= 0 and (y != previous_y or char.isdigit()):
+            if previous_index >= 0 and (y != previous_y or char.isdigit() or self._script):
                 space = self._cross(previous_index, index, char, space)
             self._pieces += (space, char)
             space, previous_index, previous_y = "", index, y
@@ -106,6 +106,10 @@ class PageReader:
             self._end_script()
             return "\n\n" if space or char.isdigit() else ""
         script = script_of(rise, glyph.size / base.size) if is_on_the_line else ""
+        # The lower half of a fraction is often only smaller.
+        is_after_bar = self._pieces[-1] in "/⁄" and RAISED in self._pieces[-3:-1]
+        if char.isdigit() and is_on_the_line and glyph.size < SMALLER_FONT * base.size and not script:
+            script = LOWERED if is_after_bar or self._script == LOWERED else ""
         if script != self._script:
             self._end_script()
             if is_on_the_line:

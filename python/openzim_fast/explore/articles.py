@@ -75,7 +75,7 @@ def _section_index(page: _core.Page, name: str) -> int:
 
 def read(opened: Opened, section: str | None = None, *, subsections: bool = True, links: bool = False) -> Article:
     archive, page, match = opened
-    if not (section := (section or match.section_id).strip()):
+    if not (section := (section or match.section_id).strip().removeprefix("#")):
         return Article(match=match, text=page.markdown(links=links))
     index = _section_index(page, section)
     heading = headings(page)[index - 1] if index else Heading(id="", title=page.title, level=1, parent_id=None)

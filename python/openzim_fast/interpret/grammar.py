@@ -98,10 +98,10 @@ _CUES = frozenset(
 )
 # Nobody words a question in these ways, so a name that leads nowhere gets advice.
 _ONLY_A_COMMAND = re.compile(
-    rf"{_SHOW}(?:(?:full )?{_PAGE}|{_PAGES}|toc|backlinks|autocomplete|titles starting|namespaces$|image|picture|photo"
-    r"|(?:(?:in|out)(?:bound|going|coming) |internal |external |media )links|links from|raw data)\b"
+    rf"{_SHOW}(?:(?:full )?articles?|toc|backlinks|autocomplete|titles starting|namespaces$"
+    r"|(?:(?:in|out)(?:bound|going|coming) |internal |external |media )links|links from)\b"
     rf"|(?:browse|walk|enumerate|iterate|explore|locate)\b.*(?:namespace|{_PAGE})|(?:what|which) (?:{_PAGES}|links|sections)"
-    rf"|.*(?:\.zim|\bthe {_PAGE} .+|\b{_PAGE} (?:named|titled|called) .+)$",
+    rf"|.*(?:\.\w{{3,4}}|\bthe {_PAGE} .+|\b{_PAGE} (?:named|titled|called) .+)$",
     re.IGNORECASE,
 )
 # These are about a thing, not about its page. "the" in lowercase belongs to the sentence.

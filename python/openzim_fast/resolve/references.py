@@ -11,7 +11,7 @@ from openzim_fast.archives.names import undated
 from openzim_fast.errors import NotFound, reading
 
 # "[x]", "[cite: x]" and "[x](link)", each perhaps with the title that a reply puts after it.
-_BRACKETED = re.compile(r"\[(?:cite: ?)?(?P<inner>[^\[\]]+)\](?:\([^()\s]*\))?(?P<title> .*)?", re.DOTALL)
+_BRACKETED = re.compile(r"\[(?:cite: ?)?(?P<inner>[^\[\]]+)\](?:\([^()\s]*\))?[.,]?(?P<title> .*)?", re.DOTALL)
 _URL = re.compile(r"<?((?:https?|zim)://\S+?|[a-z-]+(?:\.m)?\.wik[a-z]+\.org/wiki/\S+?)>?", re.IGNORECASE)
 _WIKI_NAME = re.compile(r"(?:kiwix\.)?(wik(?:ipedia|tionary|ibooks|iquote|isource|inews|iversity|ivoyage))_([a-z-]+)")
 _WIKI_HOST = re.compile(r"([a-z-]+)\.wik[a-z]+\.org")
@@ -30,7 +30,9 @@ class Reference(NamedTuple):
 def locate(name: str, archives: Sequence[Archive], catalog: Catalog) -> Reference:
     """An entry's own path comes first: a crawled site's paths may start with the very name of its archive."""
     found = None
-    if bracketed := _BRACKETED.fullmatch(name):
+    if len(name) > 2 and name[0] == name[-1] == "`":
+        found = locate(name.strip("`"), archives, catalog)
+    elif bracketed := _BRACKETED.fullmatch(name):
         inner = bracketed["inner"].strip()
         found = _cited(inner, catalog)
         if not found and not bracketed["title"]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from openzim_fast import _core
+from openzim_fast.archives import editions
 from openzim_fast.archives.archive import Archive
 from openzim_fast.archives.catalog import Catalog
 from openzim_fast.errors import InvalidRequest, NotFound, reading
@@ -98,7 +99,7 @@ class Resolver:
                 with reading(archive.name, name):
                     found += [ladder.with_marks_checked(each, name) for each in rung(archive, name)]
             sure = [each for each in found if each.confidence >= self._settings.min_confidence]
-            if sure:
+            if sure := editions.without_stale_copies(sure, lambda each: (each.archive, each.target.title)):
                 top = max(
                     sure, key=lambda each: (min(each.confidence, CERTAIN), preference(each.archive), each.confidence)
                 )

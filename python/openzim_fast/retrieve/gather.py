@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from openzim_fast import _core
+from openzim_fast.archives import editions
 from openzim_fast.archives.archive import Archive
 from openzim_fast.archives.pages import destination, usable_pages
 from openzim_fast.errors import reading
@@ -131,6 +132,6 @@ def _load(
                 page = destination(archive, page)
             if page is not None:
                 candidates.setdefault((archive, page.id), Candidate(archive, page, prior))
+    fresh = editions.without_stale_copies(list(candidates.values()), lambda each: (each.archive, each.page.title))
     # On a Q&A site, lists of questions and user profiles repeat the words but hold no answers.
-    useful = [each for each in candidates.values() if each.page.is_post or each.archive.site.type != "stackexchange"]
-    return useful or list(candidates.values())
+    return [each for each in fresh if each.page.is_post or each.archive.site.type != "stackexchange"] or fresh

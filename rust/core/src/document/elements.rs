@@ -23,6 +23,10 @@ pub enum Element {
     Script,
     Style,
     Button,
+    /// Only its tabs are read.
+    Menu,
+    /// A block inside preformatted text.
+    Line,
     Svg,
     /// Of the page, or of an SVG picture.
     Title,
@@ -70,9 +74,10 @@ impl Element {
             b"script" => Self::Script,
             b"style" => Self::Style,
             b"button" => Self::Button,
+            b"nav" => Self::Menu,
             b"svg" => Self::Svg,
             b"title" => Self::Title,
-            b"noscript" | b"template" | b"nav" | b"select" | b"textarea" | b"iframe" | b"dialog" | b"rp" | b"rt" => {
+            b"noscript" | b"template" | b"select" | b"textarea" | b"iframe" | b"dialog" | b"rp" | b"rt" => {
                 Self::Boilerplate
             }
             b"br" => Self::Break,
@@ -90,7 +95,7 @@ impl Element {
         matches!(self, Self::Break | Self::Rule | Self::Media | Self::Meta | Self::Link | Self::Input | Self::Void)
     }
 
-    /// Whether what it holds is source code or a menu, which must never pass for text.
+    /// Whether what it holds is source code or the like, which must never pass for text.
     pub fn is_never_text(self) -> bool {
         matches!(self, Self::Script | Self::Style | Self::Title | Self::Boilerplate)
     }

@@ -13,6 +13,7 @@ mod mathml;
 mod posts;
 mod preset;
 mod run;
+mod symbol_fonts;
 mod table;
 mod tag;
 

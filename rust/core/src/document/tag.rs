@@ -18,6 +18,7 @@ pub enum Attribute {
     Reversed,
     Checked,
     Width,
+    Face,
     Content,
     Media,
     /// `http-equiv`, `property`, `encoding` or `type`: what sort of meta, annotation, script or list this is.
@@ -58,6 +59,7 @@ impl Attribute {
             b"value" => Self::Value,
             b"reversed" => Self::Reversed,
             b"checked" => Self::Checked,
+            b"face" => Self::Face,
             b"width" => Self::Width,
             b"content" => Self::Content,
             b"media" => Self::Media,

@@ -36,6 +36,8 @@ pub fn fold_into(name: &str, key: &mut String) {
 fn drop_punctuation(name: &str, key: &mut String) {
     let mut chars = name.chars().peekable();
     let (mut previous, mut gap) = (' ', false);
+    // As the language C-- does.
+    let ends_in_dashes = name.ends_with("--") && !name.ends_with("---");
     while let Some(c) = chars.next() {
         let next = chars.peek().copied().unwrap_or(' ');
         let starts_word = matches!(previous, ' ' | '_');
@@ -43,7 +45,7 @@ fn drop_punctuation(name: &str, key: &mut String) {
             'a'..='z' | 'A'..='Z' | '0'..='9' | '+' | '#' | '*' | '$' | '%' | '@' | '=' => true,
             '.' if starts_word => next.is_alphanumeric(),
             '.' => previous.is_ascii_digit() && next.is_ascii_digit(),
-            '-' => key.is_empty() && next.is_ascii_digit(),
+            '-' => key.is_empty() && next.is_ascii_digit() || ends_in_dashes && chars.clone().all(|c| c == '-'),
             _ => !c.is_ascii() && !is_separator(c),
         };
         if kept || c == '&' {

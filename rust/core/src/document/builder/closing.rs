@@ -20,7 +20,7 @@ impl Builder<'_> {
     pub(super) fn end(&mut self, open: &mut Open) {
         if let Some(label) = open.label.take() {
             let has_icon = self.icons.len() > open.icons_before;
-            if self.cursor() == open.start && !has_icon && !self.muted {
+            if self.cursor() == open.start && !has_icon && !self.muted && !self.inherited.in_menu {
                 self.add_icon(&label);
             }
         }
@@ -62,7 +62,8 @@ impl Builder<'_> {
         match (open.role, open.element) {
             (Some(Role::Tab), _) => self.end_tab(open),
             (_, Element::Table | Element::Row) => {}
-            (Some(Role::Margin), _) => {
+            // Under a header, a column of line numbers is data.
+            (Some(Role::Margin), _) if !self.tables.last().is_some_and(|table| table.starts_with_header()) => {
                 let pieces = self.sink();
                 if pieces.iter().skip(open.first_piece).all(|piece| is_margin_number(piece.unfenced())) {
                     pieces.truncate(open.first_piece);

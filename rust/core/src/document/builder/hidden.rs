@@ -24,6 +24,7 @@ const FOLDING_WORDS: [&str; 14] = [
     "tabcontent",
     "tabs",
 ];
+const MENU_WORDS: [&str; 6] = ["menu", "dropdown", "modal", "navbar", "cookie", "search"];
 /// How many elements out from a hidden one such a class counts. A row is two inside its table.
 const FOLDING_REACH: usize = 2;
 
@@ -46,12 +47,21 @@ pub struct Toggles {
 }
 
 pub fn is_toggle(tag: &Tag) -> bool {
-    tag.has(Attribute::Controls) || tag.has(Attribute::Toggles)
+    (tag.has(Attribute::Controls) || tag.has(Attribute::Toggles)) && !is_about_a_menu(tag)
+}
+
+fn is_about_a_menu(tag: &Tag) -> bool {
+    let attributes = [Attribute::Class, Attribute::Id, Attribute::Controls, Attribute::Toggles];
+    attributes.iter().any(|&attribute| has_word(tag.bytes(attribute), &MENU_WORDS))
 }
 
 pub fn has_folding_class(tag: &Tag) -> bool {
-    let mut words = tag.bytes(Attribute::Class).split(|byte| !byte.is_ascii_alphabetic());
-    words.any(|word| FOLDING_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes())))
+    has_word(tag.bytes(Attribute::Class), &FOLDING_WORDS)
+}
+
+fn has_word(value: &[u8], known: &[&str]) -> bool {
+    let mut words = value.split(|byte| !byte.is_ascii_alphabetic());
+    words.any(|word| known.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes())))
 }
 
 impl Builder<'_> {
@@ -84,7 +94,7 @@ impl Builder<'_> {
 
     fn can_be_unfolded(&self, element: Element, tag: &Tag) -> bool {
         // A hidden cell is a sort key, and showing it would move the others out of their columns.
-        if matches!(element, Element::Cell { .. }) {
+        if matches!(element, Element::Cell { .. }) || is_about_a_menu(tag) {
             return false;
         }
         tag.get(Attribute::Hidden).eq_ignore_ascii_case("until-found")
@@ -107,7 +117,8 @@ impl Builder<'_> {
 
     /// Whether a button's label is content: the title of an accordion, or a word in a sentence. "Copy" is not.
     pub(super) fn is_content_button(&self, open: &Open, tag: &Tag) -> bool {
-        let is_in_sentence = !self.inherited.verbatim && self.run.text.ends_with(' ');
+        let is_in_sentence = !self.inherited.verbatim
+            && self.run.text.strip_suffix(' ').is_some_and(|text| text.ends_with(char::is_alphabetic));
         self.inherited.heading > 0
             || is_in_sentence
             || self.inherited.in_cell && !self.inherited.verbatim && self.run.text.is_empty()

@@ -34,9 +34,7 @@ impl Builder<'_> {
             None => self.inherited.in_cell,
         };
         let is_in_text = self.inherited.in_cell || !self.run.text.is_empty() || self.marker.is_some();
-        // An image of ½ or of an emoji stands for just that.
-        let is_symbol = (1..=2).contains(&alt.chars().count()) && !alt.contains(|c: char| c.is_ascii());
-        if is_symbol {
+        if is_symbol(alt) {
             self.write(alt);
         } else if is_icon && is_in_text && self.inherited.heading == 0 && !self.inherited.verbatim {
             self.add_icon(label);
@@ -67,6 +65,11 @@ impl Builder<'_> {
             self.run.insert(offset as u32, &written);
         }
     }
+}
+
+/// An image of ½ or of an emoji stands for just that.
+pub fn is_symbol(alt: &str) -> bool {
+    (1..=2).contains(&alt.chars().count()) && !alt.contains(|c: char| c.is_ascii())
 }
 
 /// "No" is not said by "Note".

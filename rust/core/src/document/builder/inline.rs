@@ -6,6 +6,8 @@ use crate::document::css::{Display, Shift, Style};
 use crate::document::elements::Element;
 use crate::document::run::{Piece, Run};
 use crate::document::span;
+use crate::document::symbol_fonts::Font;
+use crate::document::tag::{Attribute, Tag};
 
 /// Longer text that CSS moves up or down is being laid out, and is no exponent.
 const LONGEST_STYLED_SCRIPT: usize = 24;
@@ -29,6 +31,8 @@ pub struct Effects {
     pub is_toggle: bool,
     shift: Option<Shift>,
     is_struck: bool,
+    is_overlined: bool,
+    is_out_of_flow: bool,
     gap_after: Gap,
 }
 
@@ -42,6 +46,8 @@ struct Numerator {
 #[derive(Default)]
 pub struct Seams {
     gap: Gap,
+    /// Where a space was last put between two digits.
+    gap_at: Option<Cursor>,
     formula_end: Option<Cursor>,
     /// Of a plus sign that only screen readers get.
     spoken_plus_end: Option<Cursor>,
@@ -50,6 +56,11 @@ pub struct Seams {
 
 impl Builder<'_> {
     pub(super) fn write(&mut self, text: &str) {
+        if let Some(font) = self.inherited.font.take_if(|font| *font != Font::Ordinary) {
+            self.write(&font.as_drawn(text));
+            self.inherited.font = Some(font);
+            return;
+        }
         if self.seams.gap != Gap::None && !text.is_empty() {
             self.write_gap(text);
         }
@@ -76,7 +87,10 @@ impl Builder<'_> {
                 }
             }
             Gap::Line if joins(char::is_alphanumeric) => self.run.text.push(' '),
-            _ if joins(char::is_numeric) => self.run.text.push(' '),
+            _ if joins(char::is_numeric) => {
+                self.seams.gap_at = Some(self.cursor());
+                self.run.text.push(' ');
+            }
             _ => {}
         }
     }
@@ -85,29 +99,42 @@ impl Builder<'_> {
         self.seams.gap = self.seams.gap.max(Gap::Slight);
     }
 
-    pub(super) fn begin_inline(&mut self, open: &mut Open, style: &Style) {
+    pub(super) fn begin_inline(&mut self, open: &mut Open, style: &Style, tag: &Tag) {
         open.effects.is_struck = open.element == Element::Struck || style.is_struck == Some(true);
         open.effects.shift = match open.element {
             Element::Sup => Some(Shift::Raised),
             Element::Sub => Some(Shift::Lowered),
             _ => style.shift(),
         };
-        if self.inherited.verbatim && style.is_unselectable == Some(true) {
+        open.effects.is_overlined = style.is_overlined == Some(true);
+        open.effects.is_out_of_flow = style.is_out_of_flow();
+        if self.inherited.verbatim && self.may_be_line_number(style, tag) {
             open.role = open.role.or(Some(Role::Margin));
         }
         if open.effects.shift.is_some() {
             self.seams.gap = Gap::None;
             return;
         }
+        let is_a_thing_apart = !self.is_in_script()
+            && (matches!(open.element, Element::Button | Element::Anchor) || has_telling_class(tag));
         let gap = |stands_apart: bool| match style.display {
-            Some(Display::Block) => Gap::Line,
+            _ if open.element == Element::Line => Gap::Line,
+            Some(Display::Block | Display::Flex) => Gap::Line,
+            _ if self.inherited.in_flex && !self.inherited.verbatim => Gap::Line,
             Some(Display::InlineBlock) => Gap::Slight,
-            _ if stands_apart || open.element == Element::Button => Gap::Slight,
+            _ if stands_apart || is_a_thing_apart => Gap::Slight,
             _ => Gap::None,
         };
         let (before, after) = style.stands_apart();
         self.seams.gap = self.seams.gap.max(gap(before));
         open.effects.gap_after = gap(after);
+    }
+
+    /// At the start of a line of code: what cannot be selected, is set off by padding, or links to that line.
+    fn may_be_line_number(&self, style: &Style, tag: &Tag) -> bool {
+        let starts_line = self.run.text.is_empty() || self.run.text.ends_with('\n') || self.seams.gap == Gap::Line;
+        let links_to_line = tag.get(Attribute::Href).starts_with('#');
+        starts_line && (style.is_unselectable == Some(true) || style.has_right_margin() || links_to_line)
     }
 
     /// `start` is where the element's text starts in the current run.
@@ -117,13 +144,21 @@ impl Builder<'_> {
         match (open.role, open.effects.shift) {
             _ if text.is_empty() => {}
             (Some(Role::Spoken), _) => self.end_spoken(start),
-            (Some(Role::Margin), _) if is_margin_number(text) => self.leave_out(start),
+            (Some(Role::Margin), _) if is_margin_number(text) => self.end_margin_number(open, start),
             (Some(Role::Note), _) if text.len() <= LONGEST_NOTE_MARK => self.end_note_mark(start),
             // With nothing before it, a long `<sup>` is small print.
             (_, Some(_)) if text.len() > LONGEST_STYLED_SCRIPT && (is_styled_script || start == 0) => {}
             (_, Some(_)) if self.run.text[start as usize..].contains('\n') => self.end_stacked_scripts(start),
             (_, Some(Shift::Raised)) => self.end_raised(start),
             (_, Some(Shift::Lowered)) => self.end_lowered(start),
+            _ if open.element == Element::Anchor && self.is_attached_note_link(open, start) => {
+                self.end_note_mark(start)
+            }
+            _ if open.effects.is_overlined && text.len() <= LONGEST_STYLED_SCRIPT => {
+                // The bar marks the digits of a decimal that repeat.
+                let text = self.run.split_off(start);
+                self.run.text.extend(text.chars().flat_map(|c| [c, '\u{305}']));
+            }
             _ => {}
         }
         let start = self.run.text.floor_char_boundary(start as usize) as u32;
@@ -138,8 +173,32 @@ impl Builder<'_> {
     }
 
     fn leave_out(&mut self, start: u32) {
-        self.run.split_off(start);
+        // The line that it opened stays open.
+        if self.run.split_off(start).starts_with('\n') {
+            self.run.text.push('\n');
+        }
         self.separate_digits();
+    }
+
+    /// A bare number in running text may be one that the sentence speaks of, so it stays, in brackets.
+    fn end_margin_number(&mut self, open: &Open, start: u32) {
+        let is_bare = self.run.text[start as usize..].trim().chars().all(char::is_numeric);
+        if is_bare && !self.inherited.verbatim && !open.effects.is_out_of_flow {
+            self.end_note_mark(start);
+        } else {
+            self.leave_out(start);
+        }
+    }
+
+    /// A number that touches the word before it and links to a place on a page.
+    fn is_attached_note_link(&self, open: &Open, start: u32) -> bool {
+        let (before, text) = self.run.text.split_at(start as usize);
+        let is_number = text.trim().len() <= 3 && text.trim().bytes().all(|byte| byte.is_ascii_digit());
+        is_number
+            && !self.inherited.verbatim
+            && !self.stack.iter().rev().take(3).any(|outer| outer.effects.shift.is_some())
+            && before.ends_with(char::is_alphanumeric)
+            && open.href.as_ref().is_some_and(|href| self.document.targets[span(href)].contains('#'))
     }
 
     /// A sign, such as the bar of a fraction, is read. Words are read only where they label an icon in a cell.
@@ -158,6 +217,11 @@ impl Builder<'_> {
     }
 
     fn end_note_mark(&mut self, start: u32) {
+        // The space that parted it from a digit is not needed beside a bracket.
+        if self.seams.gap_at == Some(Cursor { run: self.runs, offset: start }) {
+            let mark = self.run.split_off(start);
+            self.run.text.push_str(mark.trim_start());
+        }
         if !self.run.text[start as usize..].trim_start().starts_with('[') {
             self.run.wrap(start, "[", "]");
         }
@@ -259,6 +323,13 @@ impl Builder<'_> {
         }
         self.seams.formula_end = None;
     }
+}
+
+/// Whether a class says that the element is a number or a note of its own, even if its style sheet is missing.
+fn has_telling_class(tag: &Tag) -> bool {
+    let class = tag.bytes(Attribute::Class);
+    let parts: [&[u8]; 6] = [b"num", b"note", b"badge", b"verse", b"frac", b"d-none"];
+    parts.iter().any(|part| class.windows(part.len()).any(|window| window.eq_ignore_ascii_case(part)))
 }
 
 /// Such as "17", "[Pg 17]", "xiv" or a column of line numbers.

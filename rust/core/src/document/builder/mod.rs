@@ -10,13 +10,14 @@ mod tabs;
 mod voids;
 
 use super::assemble::assemble;
-use super::css::{Cascade, Lineage, Style};
+use super::css::{Cascade, Display, Lineage, Style};
 use super::elements::Element;
 use super::marker::{Marker, Numbering};
 use super::mathml::Formula;
 use super::posts::{self, Post};
 use super::preset::{Preset, Role};
 use super::run::{Piece, Run};
+use super::symbol_fonts::Font;
 use super::table::Table;
 use super::tag::{Attribute, Tag};
 use super::{Document, Kind, LinkedSheets, MOST_BLOCKS, check_blocks};
@@ -42,6 +43,10 @@ struct Inherited {
     skipping: bool,
     /// Text in here is not read, but a heading in a button or the title of a picture is.
     silent: bool,
+    in_menu: bool,
+    /// The parent makes a box of each child.
+    in_flex: bool,
+    font: Option<Font>,
     in_content: bool,
     verbatim: bool,
     in_code: bool,
@@ -167,7 +172,7 @@ impl<'a> Builder<'a> {
 
     fn is_reading(&self) -> bool {
         let is_content = self.inherited.in_content || self.content_rank.is_none();
-        is_content && !self.inherited.skipping && !self.inherited.silent && !self.muted
+        is_content && !self.inherited.skipping && !self.inherited.silent && !self.inherited.in_menu && !self.muted
     }
 
     fn cursor(&self) -> Cursor {
@@ -202,7 +207,11 @@ impl<'a> Builder<'a> {
             // The page forgot `</math>`.
             self.unwind(self.stack.len() - 1);
         }
-        self.close_implied_by(element);
+        let is_laid_out_code = self.inherited.verbatim && self.stack.iter().any(|open| open.element == Element::Line);
+        if !is_laid_out_code {
+            self.close_implied_by(element);
+        }
+        let element = self.as_placed(element);
         if element.is_void() {
             return self.open_void(element, tag);
         }
@@ -212,7 +221,7 @@ impl<'a> Builder<'a> {
         }
         let mut open = Open {
             name: FxBuildHasher.hash_one(&tag.name[..]),
-            element: self.as_placed(element),
+            element,
             role: None,
             outer: self.inherited,
             lineage_depth: self.lineage.depth(),
@@ -243,9 +252,12 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// A table that is nested too deeply, or a row outside any table, is a plain block.
+    /// Some elements mean less in some places. Highlighters lay code out in blocks and tables.
     fn as_placed(&self, element: Element) -> Element {
         match element {
+            Element::Cell { .. } if self.inherited.verbatim => Element::Inline,
+            Element::Block | Element::Table | Element::Row if self.inherited.verbatim => Element::Line,
+            _ if element.is_tabular() && self.inherited.in_menu => Element::Block,
             Element::Table if self.tables.len() >= DEEPEST_TABLE => Element::Block,
             Element::Row | Element::Cell { .. } if self.tables.is_empty() => Element::Block,
             _ => element,
@@ -264,12 +276,15 @@ impl<'a> Builder<'a> {
             style = self.cascade.style(&self.lineage);
             // Sheets hide blocks mostly for a script to show them.
             if element.is_block() {
-                style.display = None;
+                style.display = style.display.filter(|&display| display != Display::None);
                 style.is_invisible = None;
             }
         }
         if tag.has(Attribute::Style) {
             style = Style::parse(tag.get(Attribute::Style)).over(style);
+        }
+        if tag.has(Attribute::Face) {
+            style.font = style.font.or(Some(Font::named(tag.get(Attribute::Face))));
         }
         (role, style)
     }
@@ -277,7 +292,7 @@ impl<'a> Builder<'a> {
     fn enter(&mut self, open: &mut Open, tag: &Tag) {
         let (role, style) = self.look_up(open.element, tag);
         open.role = role;
-        if let Some(Role::Content(rank)) = role.filter(|_| !self.in_parts) {
+        if let Some(Role::Content(rank)) = role.filter(|_| !self.in_parts && !self.inherited.in_menu) {
             self.enter_content(rank);
             open.outer = self.inherited;
         }

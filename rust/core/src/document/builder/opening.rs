@@ -3,7 +3,7 @@
 use super::hidden::{has_folding_class, is_toggle};
 use super::voids::is_for_screens;
 use super::{Builder, Open};
-use crate::document::css::Style;
+use crate::document::css::{Display, Style};
 use crate::document::elements::Element;
 use crate::document::mathml::Formula;
 use crate::document::posts::Post;
@@ -27,8 +27,10 @@ impl Builder<'_> {
             self.flush();
             open.is_foldable = has_folding_class(tag);
         } else {
-            self.begin_inline(open, style);
+            self.begin_inline(open, style, tag);
         }
+        self.inherited.in_flex = style.display == Some(Display::Flex);
+        self.inherited.font = style.font.or(self.inherited.font);
         if is_toggle(tag) || open.role == Some(Role::Tab) {
             open.effects.is_toggle = true;
             self.note_toggle(tag);
@@ -55,7 +57,10 @@ impl Builder<'_> {
             Some(Role::Sources) => self.inherited.kind = Some(Kind::Source),
             Some(Role::Tags) => self.inherited.in_tags = true,
             Some(Role::Score) => self.inherited.in_score = open.element.is_block(),
-            Some(Role::Tab) => self.start_tab(tag),
+            Some(Role::Tab) => {
+                self.inherited.in_menu = false;
+                self.start_tab(tag);
+            }
             Some(Role::Panel) => self.start_panel(tag),
             Some(Role::Tick) if self.inherited.in_cell => open.label = Some("✓".into()),
             Some(Role::Cross) if self.inherited.in_cell => open.label = Some("✗".into()),
@@ -78,10 +83,14 @@ impl Builder<'_> {
             Element::Anchor if tag.has(Attribute::Href) => open.href = Some(self.keep(tag.get(Attribute::Href))),
             Element::Heading(level) => {
                 self.inherited.heading = if self.in_parts { level + 1 } else { level };
-                self.inherited.silent = false;
+                if std::mem::take(&mut self.inherited.silent) {
+                    // It is the title of an accordion, inside its button.
+                    open.effects.is_toggle = true;
+                }
                 self.heading_id = Run::of(tag.get(Attribute::Id)).text;
             }
             Element::Block => self.inherited.numbering = style.numbering.or(self.inherited.numbering),
+            Element::Menu => self.inherited.in_menu = true,
             Element::Quote => self.inherited.quoted = true,
             Element::Caption => self.inherited.kind = self.inherited.kind.or(Some(Kind::Aside)),
             Element::List { ordered } => {
@@ -105,7 +114,7 @@ impl Builder<'_> {
             Element::Script if tag.get(Attribute::Sort).starts_with("math/tex") => self.source = Some(String::new()),
             Element::Style if is_for_screens(tag) => self.source = Some(String::new()),
             Element::Button => {
-                open.effects.is_toggle = true;
+                open.effects.is_toggle |= self.inherited.heading > 0 || has_folding_class(tag);
                 self.inherited.silent = !self.is_content_button(open, tag);
             }
             Element::Svg if self.inherited.in_cell => {

@@ -1,6 +1,7 @@
 //! Elements that have no end tag: line breaks, images, check boxes, `<meta>` and `<link>`.
 
 use super::Builder;
+use super::icons::is_symbol;
 use crate::document::css::Display;
 use crate::document::elements::Element;
 use crate::document::run::Run;
@@ -70,7 +71,8 @@ impl Builder<'_> {
 
     fn add_media(&mut self, tag: &Tag) {
         if tag.has(Attribute::Src) && self.has_room() {
-            let (href, alt) = (self.keep(tag.get(Attribute::Src)), self.keep(tag.get(Attribute::Alt)));
+            let alt = Some(tag.get(Attribute::Alt)).filter(|alt| !is_symbol(alt)).unwrap_or("");
+            let (href, alt) = (self.keep(tag.get(Attribute::Src)), self.keep(alt));
             self.run.marks.push(Mark { range: self.run.len()..self.run.len(), href, alt: Some(alt) });
         }
         self.add_image_label(tag);

@@ -1,6 +1,7 @@
 //! What do an element's declarations say about its text?
 
 use crate::document::marker::Numbering;
+use crate::document::symbol_fonts::Font;
 
 // Lengths are in em. The thresholds are judged by eye, and checked by benches/rendering.py.
 /// A shift this large is an exponent or an index at any font size.
@@ -18,6 +19,8 @@ pub enum Display {
     /// In the line, but with a width of its own.
     InlineBlock,
     Block,
+    /// A block that makes a box of each child.
+    Flex,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +42,8 @@ pub struct Style {
     pub display: Option<Display>,
     pub is_invisible: Option<bool>,
     pub is_struck: Option<bool>,
+    pub is_overlined: Option<bool>,
+    pub font: Option<Font>,
     pub keeps_lines: Option<bool>,
     pub is_unselectable: Option<bool>,
     pub numbering: Option<Numbering>,
@@ -78,7 +83,11 @@ impl Style {
             "opacity" => self.is_transparent = Some(value.parse() == Ok(0.0)),
             "color" if value == "transparent" => self.is_transparent = Some(true),
             "background-clip" | "-webkit-background-clip" => self.has_background = Some(true),
-            "text-decoration" | "text-decoration-line" => self.is_struck = Some(value.contains("line-through")),
+            "text-decoration" | "text-decoration-line" => {
+                self.is_struck = Some(value.contains("line-through"));
+                self.is_overlined = Some(value.contains("overline"));
+            }
+            "font-family" => self.font = Some(Font::named(value)),
             "white-space" => self.keeps_lines = Some(value.starts_with("pre")),
             "user-select" | "-webkit-user-select" => self.is_unselectable = Some(value == "none"),
             "list-style" | "list-style-type" => {
@@ -104,6 +113,8 @@ impl Style {
             display: self.display.or(weaker.display),
             is_invisible: self.is_invisible.or(weaker.is_invisible),
             is_struck: self.is_struck.or(weaker.is_struck),
+            is_overlined: self.is_overlined.or(weaker.is_overlined),
+            font: self.font.or(weaker.font),
             keeps_lines: self.keeps_lines.or(weaker.keeps_lines),
             is_unselectable: self.is_unselectable.or(weaker.is_unselectable),
             numbering: self.numbering.or(weaker.numbering),
@@ -137,11 +148,17 @@ impl Style {
         Some(if rise > 0.0 { Shift::Raised } else { Shift::Lowered })
     }
 
+    pub fn is_out_of_flow(&self) -> bool {
+        self.position == Some(Position::OutOfFlow) || self.is_floated == Some(true)
+    }
+
+    pub fn has_right_margin(&self) -> bool {
+        self.right_margin.is_some_and(|width| width > 0.0)
+    }
+
     /// Whether a reader sees a space between this element and the text before it, and after it.
     pub fn stands_apart(&self) -> (bool, bool) {
-        let is_boxed = self.display == Some(Display::Block)
-            || self.position == Some(Position::OutOfFlow)
-            || self.is_floated == Some(true);
+        let is_boxed = matches!(self.display, Some(Display::Block | Display::Flex)) || self.is_out_of_flow();
         let separates = |margin: Option<f32>| is_boxed || margin.is_some_and(|width| width >= SEPARATING_MARGIN);
         (separates(self.left_margin), separates(self.right_margin))
     }
@@ -151,6 +168,7 @@ fn display(value: &str) -> Display {
     match value {
         "none" => Display::None,
         "inline" | "contents" | "initial" | "unset" | "inherit" => Display::Inline,
+        _ if value.ends_with("flex") || value.ends_with("grid") => Display::Flex,
         _ if value.contains("inline") => Display::InlineBlock,
         _ => Display::Block,
     }

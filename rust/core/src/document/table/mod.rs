@@ -31,6 +31,10 @@ impl Table {
         }
     }
 
+    pub fn starts_with_header(&self) -> bool {
+        self.rows.first().is_some_and(|row| row.iter().any(|cell| cell.header))
+    }
+
     /// Spans draw on `budget`, in bytes. Once it is below zero the result is incomplete.
     pub fn into_pieces(mut self, budget: &mut isize) -> Vec<Piece> {
         let mut out = std::mem::take(&mut self.loose);
