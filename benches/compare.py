@@ -15,8 +15,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from harness import OURS, environment, median_ms, memory_mb, stdio_server, table
-from judging import SHARED, questions
+from harness import OURS, SHARED, environment, median_ms, memory_mb, questions, stdio_server, table
 from libzim.reader import Archive
 
 SCHOOLS, MARKUP = SHARED / "archives/schools", SHARED / "archives/markup"

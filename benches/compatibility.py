@@ -10,8 +10,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from harness import OURS, environment, stdio_server
-from judging import SHARED
+from harness import OURS, SHARED, environment, stdio_server
 from openzim_fast import Library
 
 FOLDER = SHARED / "archives/real"

@@ -4,7 +4,7 @@ The loss is softmax cross-entropy over each question's passages, where any that 
 """
 
 import numpy as np
-from judging import archive_for, questions
+from harness import archive_for, questions
 from numpy.typing import NDArray
 from openzim_fast import Library, _core
 from openzim_fast.retrieve.gather import gather

@@ -14,7 +14,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from judging import SHARED
+# The question sets belong to the quality gate.
+sys.path.append(str(Path(__file__).resolve().parents[1] / "eval"))
+from judging import SHARED as SHARED
+from judging import archive_for as archive_for
+from judging import questions as questions
 
 T = TypeVar("T")
 OURS = shlex.quote(str(Path(sys.executable).with_name("openzim-fast")))

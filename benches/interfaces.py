@@ -8,8 +8,7 @@ import subprocess
 from collections.abc import Callable
 from typing import Any
 
-from harness import OURS, HttpClient, environment, http_server, median_ms, stdio_server, table
-from judging import SHARED
+from harness import OURS, SHARED, HttpClient, environment, http_server, median_ms, stdio_server, table
 from openzim_fast import Library
 
 FOLDER = SHARED / "archives/markup"

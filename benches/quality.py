@@ -9,8 +9,7 @@ import tempfile
 from pathlib import Path
 from unittest.mock import patch
 
-from harness import OURS, environment, table, times_ms
-from judging import SHARED, archive_for, questions
+from harness import OURS, SHARED, archive_for, environment, questions, table, times_ms
 from openzim_fast import Library
 from openzim_fast.rerank import models
 from openzim_fast.results import Answer, Reply

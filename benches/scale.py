@@ -17,8 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import generated
-from harness import OURS, environment, median_ms, memory_mb, stdio_server, table, times_ms
-from judging import archive_for
+from harness import OURS, archive_for, environment, median_ms, memory_mb, stdio_server, table, times_ms
 from libzim.reader import Archive
 from libzim.suggestion import SuggestionSearcher
 from openzim_fast import Library, _core

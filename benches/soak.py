@@ -12,8 +12,19 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from harness import OURS, HttpClient, environment, free_port, http_server, listening, memory_mb, stdio_server, table
-from judging import archive_for, questions
+from harness import (
+    OURS,
+    HttpClient,
+    archive_for,
+    environment,
+    free_port,
+    http_server,
+    listening,
+    memory_mb,
+    questions,
+    stdio_server,
+    table,
+)
 from openzim_fast import Library
 
 FOLDER = archive_for("nq")

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 import pytest
-from judging import SHARED
+from harness import SHARED
 from openzim_fast import Library, Settings, _core
 from openzim_fast.archives.presets import Presets
 from openzim_fast.interpret.grammar import framed

@@ -2,6 +2,7 @@
 
 python3 scripts/dev.py demo [QUESTION]    answer from the built-in sample
 python3 scripts/dev.py test [PYTEST...]   run all tests, Rust and Python
+python3 scripts/dev.py gate [OPTION...]   the quality gate
 python3 scripts/dev.py lint               ruff, mypy, cargo fmt and clippy
 python3 scripts/dev.py bench [PYTEST...]  the short benchmarks
 """
@@ -41,7 +42,7 @@ def install(extras: str) -> None:
 
 def main() -> None:
     task, *rest = sys.argv[1:] or [""]
-    if task not in ("demo", "test", "lint", "bench"):
+    if task not in ("demo", "test", "gate", "lint", "bench"):
         sys.exit(__doc__)
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("openzim-fast needs Python 3.11 or later.")
@@ -51,6 +52,8 @@ def main() -> None:
     elif task == "test":
         run("cargo", "test", "--release", "--quiet", "--package", "openzim-core")
         run(PYTHON, "-m", "pytest", "--quiet", *rest)
+    elif task == "gate":
+        run(PYTHON, "eval/gate.py", *rest)
     elif task == "lint":
         run(PYTHON, "-m", "ruff", "check", ".")
         run(PYTHON, "-m", "ruff", "format", "--check", ".")

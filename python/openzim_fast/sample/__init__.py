@@ -9,6 +9,8 @@ from typing import Any
 from openzim_fast.archives.writer import Page, Redirect, write_archive
 from openzim_fast.errors import ConfigError
 
+_ARTICLES = Path(__file__).with_name("articles.toml")
+
 
 def _html(title: str, article: dict[str, Any]) -> str:
     facts = "".join(
@@ -19,20 +21,23 @@ def _html(title: str, article: dict[str, Any]) -> str:
     return f'<title>{title}</title><body><h1>{title}</h1><table class="infobox">{facts}</table>{body}</body>'
 
 
-def sample_archive(cache_dir: Path) -> Path:
-    """The sample's ZIM file, which is written on first use."""
-    source = Path(__file__).with_name("articles.toml").read_bytes()
-    file = cache_dir / f"sample-{zlib.crc32(source):08x}" / "sample.zim"
-    if file.exists():
-        return file
+def sample_entries() -> list[Page | Redirect]:
     entries: list[Page | Redirect] = []
-    for title, article in tomllib.loads(source.decode()).items():
+    for title, article in tomllib.loads(_ARTICLES.read_text(encoding="utf-8")).items():
         path = title.replace(" ", "_")
         entries.append(Page(path, title, _html(title, article)))
         entries += [Redirect(name.replace(" ", "_"), name, path) for name in article.get("also", [])]
+    return entries
+
+
+def sample_archive(cache_dir: Path) -> Path:
+    """The sample's ZIM file, which is written on first use."""
+    file = cache_dir / f"sample-{zlib.crc32(_ARTICLES.read_bytes()):08x}" / "sample.zim"
+    if file.exists():
+        return file
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        return write_archive(file, entries, metadata={"Title": "openzim-fast sample"}, main_path="Moon")
+        return write_archive(file, sample_entries(), metadata={"Title": "openzim-fast sample"}, main_path="Moon")
     except (OSError, RuntimeError) as error:
         raise ConfigError(
             f"The sample cannot be written to {file.parent}: {error}. Set OPENZIM_MCP_CACHE__DIR."

@@ -1,0 +1,77 @@
+"""Asks a set of questions, and records for each how far its answer got."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from judging import SHARED, SHARED_SETS, Question, archive_for, questions
+from openzim_fast import Library, Settings
+from openzim_fast.results import Answer, Reply
+from own_corpus import own_questions, write_own_archive
+
+POOL = 40
+REPLY_CHARS = 2000
+
+
+class Outcome(NamedTuple):
+    """The first three apply to a question that has an answer, and the last to one that has none."""
+
+    page: bool | None = None
+    """A page that was read holds the answer."""
+    pool: bool | None = None
+    """One of the best `POOL` passages does."""
+    hit: bool | None = None
+    """The first `REPLY_CHARS` characters of the reply do."""
+    doubt: bool | None = None
+    """The reply is marked weak, or has no passage."""
+
+
+class QuestionSet(NamedTuple):
+    name: str
+    archive: Path
+    questions: list[Question]
+
+
+def question_sets() -> Iterator[QuestionSet]:
+    """Our own corpus with each kind of index, then the shared sets if they are at hand."""
+    for name, indexed in (("own", True), ("own_unindexed", False)):
+        with tempfile.TemporaryDirectory() as folder:
+            yield QuestionSet(name, write_own_archive(Path(folder), indexed=indexed), own_questions())
+    for name in SHARED_SETS if (SHARED / "questions").exists() else ():
+        yield QuestionSet(name, archive_for(name), questions(name))
+
+
+def steady_settings(cache: str, **more: str) -> Settings:
+    """The defaults, without a model and without the deadlines that would let a slow machine change a result."""
+    named = {
+        "CACHE__DIR": cache,
+        "ML__RERANKER__ENABLED": "false",
+        "INDEX__WAIT_SECONDS": "3600",
+        "DEADLINE_SECONDS": "3600",
+    }
+    return Settings.from_env({f"OPENZIM_MCP_{name}": value for name, value in (named | more).items()})
+
+
+def _answers(reply: Reply) -> list[Answer]:
+    return [result for result in reply.results if isinstance(result, Answer)]
+
+
+def measure(library: Library, question: Question) -> Outcome:
+    reply = library.ask(question.text)
+    if not question.is_answerable:
+        answers = _answers(reply)
+        return Outcome(doubt=len(answers) == len(reply.results) and all(each.weak for each in answers))
+    if question.is_answered_by(reply.text[:REPLY_CHARS]):
+        return Outcome(page=True, pool=True, hit=True)
+    answers = _answers(library.ask(question.text, limit=POOL))
+    passages = (f"{each.cite_id}\n{each.text}" for answer in answers for each in answer.passages)
+    if any(map(question.is_answered_by, (reply.text, *passages))):
+        return Outcome(page=True, pool=True, hit=False)
+    pages = (f"{each.cite_id}\n{library.read(each.cite_id).text}" for answer in answers for each in answer.considered)
+    return Outcome(page=any(map(question.is_answered_by, pages)), pool=False, hit=False)
+
+
+def percent(outcomes: Sequence[Outcome], measure_name: str) -> float | None:
+    flags = [flag for outcome in outcomes if (flag := getattr(outcome, measure_name)) is not None]
+    return 100 * sum(flags) / len(flags) if flags else None
