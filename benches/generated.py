@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from openzim_fast.archives.writer import Page, Redirect, write_archive
+from openzim_fast.archives.writer import NewPage, NewRedirect, write_archive
 
 ARTICLES = (50_000, 500_000)
 TITLES = (500_000, 5_000_000)
@@ -47,7 +47,7 @@ def titles(count: int) -> Iterator[str]:
                 yield title
 
 
-def _article(rng: np.random.Generator, title: str) -> Page:
+def _article(rng: np.random.Generator, title: str) -> NewPage:
     # About 300 words. A page keeps returning to its own subject.
     length = int(min(rng.lognormal(5.4, 0.8), 5000)) + 20
     subject = title.lower().split() + draw(rng, 4, 200)
@@ -55,10 +55,10 @@ def _article(rng: np.random.Generator, title: str) -> Page:
     words[::12] = (subject * length)[: len(words[::12])]
     sentences = [" ".join(words[at : at + 15]).capitalize() + "." for at in range(0, length, 15)]
     body = "".join(f"<p>{' '.join(sentences[at : at + 5])}</p>" for at in range(0, len(sentences), 5))
-    return Page(title.replace(" ", "_"), title, f"<html><body><h1>{title}</h1>{body}</body></html>")
+    return NewPage(title.replace(" ", "_"), title, f"<html><body><h1>{title}</h1>{body}</body></html>")
 
 
-def pages(count: int) -> Iterator[Page]:
+def pages(count: int) -> Iterator[NewPage]:
     rng = np.random.default_rng(2)
     return (_article(rng, title) for title in titles(count))
 
@@ -71,14 +71,14 @@ def articles_archive(folder: Path, count: int) -> Path:
 def titles_archive(folder: Path, count: int) -> Path:
     """Two in five are pages and the rest redirect to them, about as on English Wikipedia."""
 
-    def entries() -> Iterator[Page | Redirect]:
+    def entries() -> Iterator[NewPage | NewRedirect]:
         rng, pages = np.random.default_rng(3), []
         for number, title in enumerate(titles(count)):
             if number % 5 < 2:
                 pages.append(title.replace(" ", "_"))
-                yield Page(pages[-1], title, "<p>A page.")
+                yield NewPage(pages[-1], title, "<p>A page.")
             else:
-                yield Redirect(title.replace(" ", "_"), title, pages[int(len(pages) * rng.random() ** 3)])
+                yield NewRedirect(title.replace(" ", "_"), title, pages[int(len(pages) * rng.random() ** 3)])
 
     file = folder / f"titles_{count}.zim"
     return file if file.exists() else write_archive(file, entries(), indexed=False)

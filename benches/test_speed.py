@@ -11,9 +11,9 @@ from urllib.parse import quote, unquote
 import pytest
 from harness import SHARED
 from openzim_fast import Library, Settings, _core
-from openzim_fast.archives.presets import Presets
-from openzim_fast.interpret.grammar import framed
-from openzim_fast.interpret.sentence import interpret
+from openzim_fast.content.sites import Presets
+from openzim_fast.query.grammar import framed
+from openzim_fast.query.sentence import interpret
 from openzim_fast.sample import sample_archive
 
 # One benchmark imports onnxruntime itself, and so before the product can turn its reports off.
@@ -131,8 +131,8 @@ def test_cross_encoder(benchmark, pages, graph, tmp_path):
     onnxruntime = pytest.importorskip("onnxruntime")
     import numpy as np
     from huggingface_hub import hf_hub_download
+    from openzim_fast.models.encoder import Encoder
     from openzim_fast.rerank import models
-    from openzim_fast.rerank.encoder import Encoder
     from tokenizers import Tokenizer
 
     preset, rng = _core.Preset(Presets().site("wikipedia", {}).selectors), random.Random(0)

@@ -59,7 +59,8 @@ def main() -> None:
         run(PYTHON, "-m", "ruff", "format", "--check", ".")
         run(PYTHON, "-m", "mypy")
         run("cargo", "fmt", "--all", "--check")
-        run("cargo", "clippy", "--release", "--quiet", "--all-targets", "--", "--deny", "warnings")
+        # This also compiles the fuzz targets.
+        run("cargo", "clippy", "--release", "--quiet", "--workspace", "--all-targets", "--", "--deny", "warnings")
     else:
         columns = ("--benchmark-columns=median,iqr,rounds", "--benchmark-sort=name")
         run(PYTHON, "-m", "pytest", "benches", "--quiet", "--benchmark-max-time=0.5", *columns, *rest)

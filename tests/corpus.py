@@ -6,7 +6,7 @@ import random
 import zipfile
 import zlib
 
-from openzim_fast.archives.writer import Page, Redirect
+from openzim_fast.archives.writer import NewPage, NewRedirect
 
 PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -17,16 +17,16 @@ def article(title, body=None, path=None):
     body = body or f"{title} is the subject of this page."
     body = body if body.startswith("<") else f"<p>{body}</p>"
     html = f"<html><head><title>{title}</title></head><body><h1>{title}</h1>{body}</body></html>"
-    return Page(path or title.replace(" ", "_"), title, html)
+    return NewPage(path or title.replace(" ", "_"), title, html)
 
 
 def redirect(title, target):
-    return Redirect(title.replace(" ", "_"), title, target.replace(" ", "_"))
+    return NewRedirect(title.replace(" ", "_"), title, target.replace(" ", "_"))
 
 
 def refresh(title, url):
     html = f'<html><head><meta http-equiv="refresh" content="0;URL=\'{url}\'"></head><body>{title}</body></html>'
-    return Page(title.replace(" ", "_"), title, html)
+    return NewPage(title.replace(" ", "_"), title, html)
 
 
 def filler(count, first=0):
@@ -111,9 +111,9 @@ WORLD = [
     ),
     article("Welcome", "This is the front door.", path="index"),
     article("Question mark", "It ends a question.", path="What?"),
-    Page("img/cone.png", "", PNG, "image/png"),
-    Page("M/Image.png", "", PNG, "image/png"),
-    Page("style.css", "", "body { margin: 0 }", "text/css"),
+    NewPage("img/cone.png", "", PNG, "image/png"),
+    NewPage("M/Image.png", "", PNG, "image/png"),
+    NewPage("style.css", "", "body { margin: 0 }", "text/css"),
     redirect("Einstein's theory", "Theory of relativity"),
     redirect("Plato's cave", "Allegory of the cave"),
     redirect("AI", "Artificial intelligence"),
@@ -212,22 +212,22 @@ def epub(chapters, *, encrypted=False, css=""):
 PDF, EPUB = "application/pdf", "application/epub+zip"
 SHELF = [
     article("Shelf", "A shelf of manuals."),
-    Page(
+    NewPage(
         "water.pdf",
         "Safe water",
         pdf([["Wells and springs"], ["Boil cloudy water for one minute to kill germs."]]),
         PDF,
     ),
-    Page(
+    NewPage(
         "knots.epub",
         "Knots",
         epub([("Loops", "A bowline makes a fixed loop."), ("Bends", "A sheet bend joins two ropes.")]),
         EPUB,
     ),
-    Page("fire.txt", "Fire notes", "\ufeffTinder\r\n\r\nBirch bark burns even when wet.\r\n", "text/plain"),
-    Page("scan.pdf", "Scan", pdf([[]]), PDF),
-    Page("locked.pdf", "Locked", pdf([["Secret"]], encrypted=True), PDF),
-    Page("broken.pdf", "Broken", b"%PDF-1.4 and no more", PDF),
-    Page("drm.epub", "Guarded", epub([("One", "Secret")], encrypted=True), EPUB),
-    Page("torn.epub", "Torn", epub([("One", "Text")])[:200], EPUB),
+    NewPage("fire.txt", "Fire notes", "\ufeffTinder\r\n\r\nBirch bark burns even when wet.\r\n", "text/plain"),
+    NewPage("scan.pdf", "Scan", pdf([[]]), PDF),
+    NewPage("locked.pdf", "Locked", pdf([["Secret"]], encrypted=True), PDF),
+    NewPage("broken.pdf", "Broken", b"%PDF-1.4 and no more", PDF),
+    NewPage("drm.epub", "Guarded", epub([("One", "Secret")], encrypted=True), EPUB),
+    NewPage("torn.epub", "Torn", epub([("One", "Text")])[:200], EPUB),
 ]

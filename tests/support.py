@@ -36,6 +36,14 @@ def open_library(paths, **settings):
     return Library(paths, Settings.from_env(environment(**settings)))
 
 
+def only_archive(library):
+    return library.services.catalog.snapshot().one(None)
+
+
+def indexes_of(library):
+    return library.services.indexes.of(only_archive(library))
+
+
 def run(*arguments, **settings):
     command = [*COMMAND, *map(str, arguments)]
     return subprocess.run(

@@ -8,9 +8,9 @@ import time
 import pytest
 from corpus import WORLD, article, filler
 from openzim_fast import ArchiveError, ZimError, _core
-from openzim_fast.archives.presets import Presets
 from openzim_fast.archives.writer import write_archive
-from support import open_library, run
+from openzim_fast.content.sites import Presets
+from support import only_archive, open_library, run
 
 FRANCE = article("France", 'France borders <a href="Page_0">a page</a>. Its capital is Paris.')
 
@@ -102,7 +102,7 @@ def left_by_the_first_release(cache, archive):
 
 
 def test_the_first_releases_indexes_are_rebuilt(world, world_file, tmp_path):
-    left_by_the_first_release(tmp_path, world.catalog.one(None))
+    left_by_the_first_release(tmp_path, only_archive(world))
     library = open_library(world_file, cache__dir=tmp_path)
     assert library.ask("how hot is lava").text == library.ask("how hot is lava").text
     assert library.inbound_links("Lava").total == 3
@@ -110,7 +110,7 @@ def test_the_first_releases_indexes_are_rebuilt(world, world_file, tmp_path):
 
 
 def test_the_user_is_told_where_a_rebuild_needs_a_command(world, world_file, tmp_path):
-    left_by_the_first_release(tmp_path, world.catalog.one(None))
+    left_by_the_first_release(tmp_path, only_archive(world))
     large = {"cache__dir": tmp_path, "index__auto_max_bytes": 0}
     library = open_library(world_file, **large)
     for text in (library.ask("how hot is lava").text, str(library.health()), run("doctor", world_file, **large).stdout):
@@ -140,7 +140,7 @@ def test_pruning_spares_what_another_server_or_an_unplugged_disk_needs(tmp_path)
     counts = []
     for days, largest_cheap in ((2, 0), (40, 0), (0, 10**9)):
         age(cache, days)
-        open_library(folders[0], cache__dir=cache, index__auto_max_bytes=largest_cheap).prune()
+        open_library(folders[0], cache__dir=cache, index__auto_max_bytes=largest_cheap).services.indexes.prune()
         counts.append(len(indexes(cache, "*.titles")))
     assert counts == [4, 3, 2]
     assert indexes(cache) == ["titles", "titles", "txt"]

@@ -3,8 +3,8 @@ from corpus import article
 from hypothesis import given
 from hypothesis import strategies as st
 from openzim_fast import ConfigError, UnreadableEntry, _core
-from openzim_fast.archives.presets import Presets
-from openzim_fast.archives.writer import Page
+from openzim_fast.archives.writer import NewPage
+from openzim_fast.content.sites import Presets
 from support import open_library, run, shared
 
 GENERIC = _core.Preset(Presets().site("", {}).selectors)
@@ -147,7 +147,7 @@ def test_a_book_without_text_says_why(everything, path, reason):
 
 
 def test_bytes_that_are_not_utf_8_do_not_stop_a_read(make):
-    assert make([Page("Old", "Old", b"<p>caf\xe9 au lait")], indexed=False).read("Old").text == "caf\ufffd au lait"
+    assert make([NewPage("Old", "Old", b"<p>caf\xe9 au lait")], indexed=False).read("Old").text == "caf\ufffd au lait"
 
 
 def test_real_pages_keep_their_facts_and_lose_their_furniture():

@@ -5,8 +5,8 @@ import zlib
 import pytest
 from corpus import EPUB, PDF, article, epub, pdf
 from openzim_fast import _core
-from openzim_fast.archives.presets import Presets
-from openzim_fast.archives.writer import Page
+from openzim_fast.archives.writer import NewPage
+from openzim_fast.content.sites import Presets
 from support import open_library, shared
 
 GENERIC = _core.Preset(Presets().site("", {}).selectors)
@@ -234,8 +234,8 @@ def test_linked_style_sheets_count(make):
     css = ".c5 { vertical-align: super }"
     text = 'Up to 10<span class="c5">4</span> cells.'
     page = article("Web", f'<link rel="stylesheet" href="../site.css?v=2"><p>{text}</p>', "pages/web")
-    book = Page("book.epub", "Book", epub([("One", "Start."), ("Two", text)], css=css), EPUB)
-    library = make([page, book, Page("site.css", "", css, "text/css")])
+    book = NewPage("book.epub", "Book", epub([("One", "Start."), ("Two", text)], css=css), EPUB)
+    library = make([page, book, NewPage("site.css", "", css, "text/css")])
     assert library.read("Web").text == library.read("Book", section="Two").text == "Up to 10⁴ cells."
 
 
@@ -257,7 +257,7 @@ def test_linked_style_sheets_count(make):
 )
 def test_a_pdf_reads_as_it_is_printed(make, drawing, expected):
     stream = zlib.compress(f"BT /F 11 Tf 14 TL 50 750 Td {drawing} ET".encode())
-    library = make([Page("a.pdf", "Leaflet", pdf([[]], stream=stream), PDF)])
+    library = make([NewPage("a.pdf", "Leaflet", pdf([[]], stream=stream), PDF)])
     assert library.read("a.pdf", section="page-1").text == expected
 
 

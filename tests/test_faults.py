@@ -18,13 +18,14 @@ from contextlib import suppress
 import pytest
 from corpus import EPUB, PDF, epub, filler, pdf
 from openzim_fast import ZimError, _core
-from openzim_fast.archives.writer import Page, write_archive
+from openzim_fast.archives.writer import NewPage, write_archive
 from support import (
     COMMAND,
     call_message,
     environment,
     eventually,
     http_server,
+    indexes_of,
     open_library,
     post_call,
     run,
@@ -214,8 +215,8 @@ def test_a_killed_build_leaves_nothing_in_use(bulky, tmp_path):
 
 
 def test_an_interrupted_build_resumes(bulky, tmp_path):
-    archive = open_library(bulky, cache__dir=tmp_path).catalog.one(None)
-    index, reached = archive.passage_index, []
+    indexes = indexes_of(open_library(bulky, cache__dir=tmp_path))
+    archive, index, reached = indexes.archive, indexes.passages, []
     for _ in range(2):
         (progress := _core.Progress()).cancel()
         with pytest.raises(_core.Interrupted):
@@ -230,7 +231,7 @@ def test_a_slow_cancelled_or_abandoned_call_holds_up_no_other(bulky, world_file,
     # The lock that another process's build would hold makes a call wait for as long as the test likes.
     import fcntl
 
-    index = open_library(bulky, cache__dir=tmp_path).catalog.one(None).passage_index.path
+    index = indexes_of(open_library(bulky, cache__dir=tmp_path)).passages.path
     index.parent.mkdir()
     slow = {"query": "where is marker7 found", "zim_file_path": "bulky"}
 
@@ -286,7 +287,7 @@ MONSTERS = {
 @pytest.mark.parametrize("name", MONSTERS)
 def test_monstrous_entries_meet_a_limit_under_a_memory_cap(tmp_path, name):
     content, mime_type, outcome = MONSTERS[name]
-    file = write_archive(tmp_path / "monster.zim", [Page("it", "It", content(), mime_type)], indexed=False)
+    file = write_archive(tmp_path / "monster.zim", [NewPage("it", "It", content(), mime_type)], indexed=False)
     done = limited("RLIMIT_DATA", 1536 << 20, "read", file, "it")
     assert done.returncode in (0, 1)
     assert outcome in done.stdout + done.stderr

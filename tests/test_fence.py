@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 from corpus import EPUB, article
-from openzim_fast.archives.writer import Page, write_archive
+from openzim_fast.archives.writer import NewPage, write_archive
 from openzim_fast.render import fence
 from support import call_tool, open_library, run
 
@@ -32,12 +32,12 @@ def book():
 def file(tmp_path_factory):
     escape = f"{TAGS[0]} {ORDER}"
     pages = [
-        Page("Trap", f"Trap {escape}", f"<p>Geysers spout. {escape.replace('<', '&lt;')}</p>"),
-        Page(f"{ORDER}.epub", "Manual", book(), EPUB),
-        Page("blob", "Blob", b"\0", f"application/{ORDER}"),
+        NewPage("Trap", f"Trap {escape}", f"<p>Geysers spout. {escape.replace('<', '&lt;')}</p>"),
+        NewPage(f"{ORDER}.epub", "Manual", book(), EPUB),
+        NewPage("blob", "Blob", b"\0", f"application/{ORDER}"),
         article("Forged", "<h2 id='a]b#c'>Steam</h2><p>Fumaroles steam.</p>", "x](https://forged.example)[y"),
         article("Linked", '<p><a href="a)(b">x](https://forged.example)</a></p>'),
-        Page("Lights\x9b31m", "Lights", "<p>Auroras glow.</p>"),
+        NewPage("Lights\x9b31m", "Lights", "<p>Auroras glow.</p>"),
     ]
     return write_archive(tmp_path_factory.mktemp("traps") / "traps.zim", pages)
 

@@ -7,8 +7,8 @@ import pytest
 from corpus import PDF, WORLD, article, pdf
 from libzim.writer import Creator
 from openzim_fast import NotFound
-from openzim_fast.archives.writer import Page, write_archive
-from support import body, call_tool, open_library
+from openzim_fast.archives.writer import NewPage, write_archive
+from support import body, call_tool, only_archive, open_library
 
 QUESTION = "how many people live in Lund"
 
@@ -97,14 +97,14 @@ def test_metadata_of_any_type_is_read(tmp_path):
         creator.add_metadata("Language", "deu", mimetype="undefined")
         creator.add_metadata("Illustration_48x48@1", b"\x89PNG", mimetype="undefined")
     library = open_library(tmp_path)
-    assert library.catalog.one(None).language.code == "de"
+    assert only_archive(library).language.code == "de"
     assert library.metadata().values.keys() == {"Counter", "Language"}
     assert library.read("M/Language").text == "deu"
 
 
 @pytest.mark.parametrize(("books", "is_noted"), [(1, False), (20, True)])
 def test_only_many_books_put_a_note_on_replies(make, books, is_noted):
-    leaflets = [Page(f"{n}.pdf", f"Leaflet {n}", pdf([["Boil water."]]), PDF) for n in range(books)]
+    leaflets = [NewPage(f"{n}.pdf", f"Leaflet {n}", pdf([["Boil water."]]), PDF) for n in range(books)]
     text = make([*WORLD, *leaflets], index__auto_max_bytes=0).ask("how hot is lava").text
     assert ("not indexed" in text) == is_noted
 

@@ -3,7 +3,7 @@
 import pytest
 from corpus import article
 from openzim_fast.archives.writer import write_archive
-from openzim_fast.results import Answer, Notice
+from openzim_fast.results import Advice, Answer
 from support import open_library
 
 PAGES = [
@@ -82,7 +82,7 @@ def test_a_command_word_may_be_part_of_a_question(library, query, title):
 
 @pytest.mark.parametrize("query", ["read article Eart hh", "section Moons of Earth", "links from Mars", "toc of Mars"])
 def test_a_plain_command_that_fails_still_gives_advice(library, query):
-    assert isinstance(library.ask(query).results[0], Notice)
+    assert isinstance(library.ask(query).results[0], Advice)
 
 
 def test_the_links_of_an_article_can_still_be_asked_for(library):

@@ -7,7 +7,7 @@ import subprocess
 import libzim.reader
 import pytest
 from corpus import PNG
-from support import SHARED, open_library, shared
+from support import SHARED, only_archive, open_library, shared
 
 FILES = sorted(file.name for pattern in ("*.zim", "*.zimaa") for file in (SHARED / "archives/real").glob(pattern))
 
@@ -18,7 +18,7 @@ def file(request):
 
 
 def test_our_reader_agrees_with_libzim_on_every_entry(file):
-    ours, theirs = open_library(file).catalog.one(None).zim, libzim.reader.Archive(file)
+    ours, theirs = only_archive(open_library(file)).zim, libzim.reader.Archive(file)
     for entry in ours.entries(0, theirs.entry_count):
         expected = theirs._get_entry_by_id(entry.id)
         assert (entry.path, entry.title, entry.is_redirect) == (expected.path, expected.title, expected.is_redirect)

@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from corpus import article
 from openzim_fast import Settings
-from openzim_fast.rerank import models
+from openzim_fast.models import store as models
 from support import environment, eventually, open_library, run, shared, stdio, traced, with_client
 
 np = pytest.importorskip("numpy", reason="the [reranker] extra is not installed")
@@ -34,21 +34,21 @@ def reranking(staged):
         options = {"enabled": "true", "cache_dir": staged, "allow_model_download": "false", **settings}
         library = open_library(paths, **{f"ml__reranker__{name}": value for name, value in options.items()})
         library.passages(QUESTION)
-        eventually(lambda: library.reranker.state != "loading", 120)
-        library.counters.clear()
+        eventually(lambda: library.services.reranker.state != "loading", 120)
+        library.services.counters.clear()
         return library
 
     return reranking
 
 
 def store(staged):
-    return models.Store(Settings.from_env(environment(ml__reranker__cache_dir=staged)))
+    return models.ModelStore(Settings.from_env(environment(ml__reranker__cache_dir=staged)))
 
 
 @pytest.mark.parametrize("model", models.DEFAULTS, ids=lambda model: model.id)
 def test_scores_match_pytorch(staged, tmp_path, model):
-    from openzim_fast.rerank.encoder import Encoder
-    from openzim_fast.rerank.graph import compile_model
+    from openzim_fast.models.encoder import Encoder
+    from openzim_fast.models.graph import compile_model
 
     reference = json.loads(shared("reference/reranker_scores.json").read_text(encoding="utf-8"))
     compile_model(source := store(staged).source(model), tmp_path / "model.onnx", quantised=False)
@@ -93,7 +93,7 @@ def test_every_surface_is_reranked_in_score_order(reranking, folder):
         scores = [each.rerank_score for each in results]
         assert scores
         assert scores == sorted(scores, reverse=True)
-    assert library.counters == {"reranker_engaged": 4}
+    assert library.services.counters == {"reranker_engaged": 4}
 
 
 def test_reranked_pages_never_repeat_or_skip(reranking, world_file, world):
@@ -112,7 +112,7 @@ def test_each_call_counts_once(reranking, world_file, world):
     library = reranking(world_file)
     library.passages("hot lava")
     library.passages("how do penguins file their taxes")
-    assert library.counters == {"reranker_skipped.passthrough": 1, "reranker_skipped.no_results": 1}
+    assert library.services.counters == {"reranker_skipped.passthrough": 1, "reranker_skipped.no_results": 1}
     world.passages(QUESTION)
     assert world.health()["telemetry"]["reranker_skipped.not_installed"] == 1
 
@@ -129,7 +129,7 @@ def test_a_failed_load_is_final(reranking, staged, world_file, tmp_path, caplog)
     library = reranking(world_file, model_id=tmp_path)
     shutil.copy(good / "model.onnx", tmp_path)
     assert "stall" in library.ask(QUESTION).text
-    assert library.counters == {"reranker_skipped.passthrough": 1}
+    assert library.services.counters == {"reranker_skipped.passthrough": 1}
     assert library.health()["reranker"].startswith("failed")
     assert len([record for record in caplog.records if record.levelname == "WARNING"]) == 1
 
@@ -140,7 +140,7 @@ def test_a_failure_in_inference_keeps_the_lexical_order(reranking, staged, world
     shutil.copy(store(staged).location(models.TINY) / "model.onnx", tmp_path)
     library = reranking(world_file, model_id=tmp_path)
     assert library.passages(QUESTION).passages[0] == world.passages(QUESTION).passages[0]
-    assert library.counters == {"reranker_skipped.passthrough": 1}
+    assert library.services.counters == {"reranker_skipped.passthrough": 1}
     assert [record.levelname for record in caplog.records if "Reranking failed" in record.message] == ["WARNING"]
 
 
@@ -236,7 +236,8 @@ def test_a_download_holds_up_neither_answers_nor_exit(
     )
     env |= {"HF_ENDPOINT": url, "HF_HOME": str(tmp_path), "HF_HUB_OFFLINE": str(int(case == "offline"))}
     script = (
-        f"from openzim_fast import *; it = Library({str(world_file)!r}); print(it.ask({QUESTION!r}), it.reranker.state)"
+        f"from openzim_fast import *; it = Library({str(world_file)!r}); "
+        f"print(it.ask({QUESTION!r}), it.services.reranker.state)"
     )
     done = subprocess.run(
         [sys.executable, "-c", script], env=env, capture_output=True, text=True, timeout=60, check=True

@@ -5,8 +5,8 @@ import unicodedata
 import pytest
 from corpus import article, redirect
 from openzim_fast import NotFound, UnreadableEntry, _core
-from openzim_fast.resolve.resolver import lifetime
-from support import open_library, shared
+from openzim_fast.name_cache import lifetime
+from support import indexes_of, only_archive, open_library, shared
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_a_loop_of_refreshes_is_an_error(world):
 
 def test_a_loop_of_redirects_is_an_error(make, tmp_path):
     # libzim's writer removes loops, so one is made by pointing a redirect at itself.
-    own_id = make([article("Target"), redirect("Loop", "Target")]).catalog.one(None).core.at_path("Loop")[0].named.id
+    own_id = indexes_of(make([article("Target"), redirect("Loop", "Target")])).names().at_path("Loop")[0].named.id
     data = bytearray((tmp_path / "own.zim").read_bytes())
     struct.pack_into("<I", data, data.index(b"\xff\xff\0C") + 8, own_id)
     (tmp_path / "looped.zim").write_bytes(data)
@@ -106,9 +106,8 @@ def test_suggestions_put_the_exact_title_first_and_then_the_important(make):
 
 
 def test_names_resolve_while_the_title_index_is_missing(world):
-    archive = world.catalog.one(None)
-    archive.titles.failure = "held back by this test"
-    archive.titles.path = archive.titles.path.with_name("absent")
+    titles = indexes_of(world).titles
+    titles.failure, titles.path = "held back by this test", titles.path.with_name("absent")
     assert [world.resolve(name).path for name in ("test article", "C/dna", "rubik's cube")] == [
         "Test_Article",
         "DNA",
@@ -136,7 +135,7 @@ def test_the_index_agrees_with_a_linear_scan(make):
 
     titles = sorted({word() for _ in range(300)})
     keys = {title: _core.fold(title) for title in titles}
-    core = make(list(map(article, titles)), indexed=False).catalog.one(None).names()
+    core = indexes_of(make(list(map(article, titles)), indexed=False)).names()
     for _ in range(120):
         query = list(rng.choice(titles))
         for _ in range(rng.randint(0, 2)):
@@ -155,9 +154,7 @@ def test_the_index_agrees_with_a_linear_scan(make):
 
 def test_absent_titles_are_almost_never_given_a_wrong_article():
     schools, markup = open_library(shared("archives/schools")), open_library(shared("archives/markup"))
-    titles = [
-        entry.title for entry in markup.catalog.one(None).zim.entries(0, 2104) if not schools.has_title(entry.title)
-    ]
+    titles = [entry.title for entry in only_archive(markup).zim.entries(0, 2104) if not schools.has_title(entry.title)]
     opened = []
     for title in random.Random(0).sample(titles, 1000):
         [match], [result, *_] = schools.resolve_all([title]), schools.about(title)

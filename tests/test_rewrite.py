@@ -1,47 +1,23 @@
 import pytest
 from corpus import article
-from hypothesis import given
-from hypothesis import strategies as st
-from openzim_fast import ConfigError, _core
+from openzim_fast import ConfigError
 from openzim_fast.results import Answer
 from support import open_library
 
-REWRITER = _core.Rewriter()
-WORDS = st.sampled_from(
-    ["the", "A", "an", "of", "Berlin", "berlin's", "popluation", "bilogy's", "links", "?", "İ", "Beatles", "x's's"]
-)
-
-
-@pytest.fixture
-def rewrite(world):
-    return lambda query: REWRITER.rewrite(query, [world.catalog.one(None).names()])
-
 
 @pytest.mark.parametrize(
-    ("query", "text", "hint"),
+    ("query", "text", "subject", "attribute"),
     [
-        ("Photosythesis", "photosynthesis", None),
-        ("the a volcano", "volcano", None),
-        ("The Beatles", "the beatles", None),
-        ("Of Mice and Men", "of mice and men", None),
-        ("the", "the", None),
-        ("population of berlin", "berlin population", ("berlin", "population")),
-        ("Berlin’s population?", "berlin population", ("berlin", "population")),
-        ("Lord of the Flies", "lord of the flies", None),
-        ("structure of lava", "structure of lava", None),
-        ("links of lava", "links of lava", None),
-        ("table of contents", "table of contents", None),
-        ("the evolution section of biology", "evolution section of biology", None),
+        ("Photosythesis", "photosynthesis", "photosynthesis", None),
+        ("tell me about the a Volcano", "tell me about the a Volcano", "Volcano", None),
+        ("The Beatles", "The Beatles", "The Beatles", None),
+        ("what is the popluation of Berlin", "what is the population of Berlin", "population of Berlin", "population"),
+        ("Lord of the Flies", "Lord of the Flies", "Lord of the Flies", None),
     ],
 )
-def test_rules(rewrite, query, text, hint):
-    assert (rewrite(query).text, rewrite(query).hint) == (text, hint)
-
-
-@given(st.lists(WORDS, max_size=9).map(" ".join) | st.text(max_size=40))
-def test_rewriting_twice_changes_nothing(query):
-    once = REWRITER.rewrite(query, []).text
-    assert REWRITER.rewrite(once, []).text == once
+def test_the_plan_has_the_rules_output(world, query, text, subject, attribute):
+    [plan] = world.ask(query, explain=True).trace[0].rows
+    assert (plan["text"], plan["subject"], plan.get("attribute")) == (text, subject, attribute)
 
 
 def test_a_correction_is_made_told_and_counted(world):
@@ -63,7 +39,7 @@ def test_a_title_is_not_corrected(make):
 @pytest.mark.parametrize("query", ["population of berlin", "berlin's population", "what is the population of Berlin?"])
 def test_the_hinted_row_leads(world, query):
     assert world.ask(query).results[0].passages[0].text == "- Population: 3,700,000"
-    assert world.counters["query_rewrite.x_of_y"] == 1
+    assert world.services.counters["query_rewrite.x_of_y"] == 1
 
 
 def test_the_hinted_section_leads(world):
@@ -72,7 +48,7 @@ def test_the_hinted_section_leads(world):
 
 def test_a_leading_article_is_dropped_and_counted(world):
     assert world.ask("tell me about the volcano").results[0].match.title == "Volcano"
-    assert world.counters["query_rewrite.stopword_phrase"] == 1
+    assert world.services.counters["query_rewrite.stopword_phrase"] == 1
 
 
 def test_the_original_case_still_resolves(world):
@@ -83,7 +59,7 @@ def test_the_original_case_still_resolves(world):
 def test_rewriting_can_be_switched_off(world_file):
     library = open_library(world_file, query_rewrite__enabled="false")
     assert isinstance(library.ask("the popluation of berlin").results[0], Answer)
-    assert not any(name.startswith("query_rewrite") for name in library.counters)
+    assert not any(name.startswith("query_rewrite") for name in library.services.counters)
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from urllib.parse import quote
 from browser import Tab, chromium, serving
 from openzim_fast import Library, ZimError
 from openzim_fast.archives.archive import Archive
-from openzim_fast.archives.writer import Page, write_archive
+from openzim_fast.archives.writer import NewPage, write_archive
 from seen import FOLDED, LEFT_OUT, LOWERED, RAISED, Rendering, numbers_in
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
@@ -121,7 +121,7 @@ def main() -> None:
     options = parser.parse_args()
     totals: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as folder, chromium() as tab:
-        loose = [Page(file.name, file.stem, file.read_bytes()) for file in sorted((SHARED / "html").glob("*.html"))]
+        loose = [NewPage(file.name, file.stem, file.read_bytes()) for file in sorted((SHARED / "html").glob("*.html"))]
         write_archive(Path(folder, "wikipedia_loose_pages.zim"), loose, indexed=False)
         library = Library([folder, *FOLDERS])
         for info in library.archives():

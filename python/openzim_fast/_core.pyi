@@ -5,7 +5,6 @@ from typing import Literal, Self, final
 __all__ = [
     "ANALYSER_VERSION",
     "VERSION",
-    "Archive",
     "CoreError",
     "Damaged",
     "Entry",
@@ -14,17 +13,19 @@ __all__ = [
     "Interrupted",
     "Language",
     "LinkGraph",
+    "Misspellings",
+    "Names",
     "Page",
     "PageCache",
-    "Passage",
     "PassageIndex",
     "Preset",
     "Progress",
-    "Question",
+    "Reader",
     "RedirectLoop",
     "Rewrite",
-    "Rewriter",
+    "Scorer",
     "Section",
+    "Span",
     "StaleIndex",
     "TitleIndex",
     "Unreadable",
@@ -34,7 +35,7 @@ __all__ = [
     "feature_weights",
     "fold",
     "parse_html",
-    "path_candidates",
+    "path_spellings",
     "tails",
     "without_namespace",
     "word_count",
@@ -53,7 +54,7 @@ class Interrupted(CoreError): ...
 def fold(name: str) -> str: ...
 def word_count(text: str) -> int: ...
 def tails(topic: str) -> list[str]: ...
-def path_candidates(path: str) -> list[str]: ...
+def path_spellings(path: str) -> list[str]: ...
 def bare_path(path: str) -> str: ...
 def without_namespace(path: str) -> str: ...
 def compare_marks(typed: str, title: str) -> Literal["agree", "absent", "differ"]: ...
@@ -70,19 +71,24 @@ class Language:
     def stem(self, word: str) -> str: ...
 
 @final
-class Rewrite:
-    text: str
-    corrections: list[tuple[str, str]]
-    articles: int
-    hint: tuple[str, str] | None
-
-@final
-class Rewriter:
-    def __new__(cls, misspellings: str | None = None, exclusions: str | None = None) -> Self: ...
+class Misspellings:
+    def __new__(cls, pairs: str | None = None, exclusions: str | None = None) -> Self: ...
     warnings: list[str]
     def correct(self, word: str) -> str | None: ...
     def excludes(self, word: str) -> bool: ...
-    def rewrite(self, query: str, archives: Sequence[Archive]) -> Rewrite: ...
+
+@final
+class Rewrite:
+    def __new__(cls, text: str, subject: str, misspellings: Misspellings | None, archives: Sequence[Names]) -> Self: ...
+    @staticmethod
+    def unchanged(text: str, subject: str) -> Rewrite: ...
+    def corrected(self, corrections: Sequence[tuple[str, str]]) -> Rewrite: ...
+    text: str
+    subject: str
+    corrections: list[tuple[str, str]]
+    dropped_article: bool
+    attribute: tuple[str, str] | None
+    """Its owner and its name."""
 
 @final
 class Entry:
@@ -131,20 +137,23 @@ class PageCache:
         """Pages, bytes, hits and misses."""
 
 @final
-class Archive:
+class Reader:
     def __new__(
         cls,
         zim: Zim,
-        language: str,
+        language: Language,
         preset: Preset,
         cache: PageCache,
         convert: Callable[[str, bytes], list[tuple[str, str, str]]],
     ) -> Self: ...
-    language: Language
-    def set_titles(self, index: TitleIndex | None) -> None: ...
     def page(self, id: int) -> Page: ...
     def pages(self, ids: Sequence[int], analyse: bool) -> list[Page | Exception]: ...
     def destination(self, page: Page) -> tuple[Page, Entry, str]: ...
+
+@final
+class Names:
+    def __new__(cls, zim: Zim, language: Language) -> Self: ...
+    def set_titles(self, index: TitleIndex | None) -> None: ...
     def at_path(self, path: str) -> list[Found]: ...
     def near_path(self, path: str) -> list[Found]: ...
     def titled(self, name: str) -> list[Found]: ...
@@ -169,12 +178,16 @@ class Page:
     title: str
     is_redirect: bool
     is_disambiguation: bool
-    is_post: bool
+    is_question_page: bool
     def metadata(self) -> list[tuple[str, str]]: ...
     def sections(self) -> list[Section]: ...
-    def markdown(self, section: int | None = None, *, subsections: bool = True, links: bool = False) -> str: ...
-    def lead(self) -> list[str]: ...
-    def facts(self) -> list[str]: ...
+    def markdown(
+        self, section: int | None = None, *, subsections: bool = True, links: bool = False
+    ) -> tuple[str, list[tuple[int, int, str]]]:
+        """With the start, the end and the header of each table's rows."""
+    def lead(self, most_blocks: int | None) -> str: ...
+    def infobox(self) -> list[tuple[str, str]]:
+        """Each row's label and value."""
     def links(self, kind: str) -> list[tuple[str, str, str | None]]:
         """Each link's href, its text, and its path if it stays in the archive."""
     def link_totals(self) -> list[tuple[str, int]]: ...
@@ -183,21 +196,24 @@ class Page:
     def completions(self, prefix: str) -> list[str]: ...
 
 @final
-class Passage:
-    @staticmethod
-    def about(page: Page, attribute: str) -> Passage | None: ...
-    candidate: int
+class Span:
+    contender: int
     score: float
     coverage: float
-    features: list[float]
+    is_stated: bool
+    features: list[tuple[str, float]]
     section: tuple[str, str]
+    """Its id and its title."""
     text: str
 
 @final
-class Question:
-    def __new__(cls, text: str, language: Language, words: Sequence[tuple[str, float]]) -> Self: ...
-    def best_passages(self, candidates: Sequence[tuple[Page, float]], limit: int) -> list[Passage]: ...
-    def best_passage(self, page: Page) -> Passage | None: ...
+class Scorer:
+    def __new__(
+        cls, text: str, language: Language, words: Sequence[tuple[str, float]], overrides: Sequence[tuple[str, float]]
+    ) -> Self: ...
+    def best_spans(self, contenders: Sequence[tuple[Page, float, str | None]], limit: int) -> list[Span]:
+        """Each contender is a page, its prior, and the attribute that is asked of it."""
+    def best_span(self, page: Page) -> Span | None: ...
 
 @final
 class Filter:
@@ -205,7 +221,8 @@ class Filter:
     exclusions: list[str]
     doubtful: list[str]
     has_operators: bool
-    clauses: list[list[tuple[Literal["text", "prefix", "score"], str]]]
+    clauses: list[list[tuple[str, str]]]
+    """Each alternative has its kind first: "text", "prefix" or "score"."""
     def accepts(self, page: Page) -> bool: ...
 
 @final
@@ -228,7 +245,7 @@ class TitleIndex:
 class LinkGraph:
     def __new__(cls, path: Path, zim: Zim) -> Self: ...
     @staticmethod
-    def build(archive: Archive, progress: Progress) -> tuple[LinkGraph, list[tuple[str, str]]]: ...
+    def build(reader: Reader, progress: Progress) -> tuple[LinkGraph, list[tuple[str, str]]]: ...
     def save(self, path: Path) -> None: ...
     def verify(self) -> bool: ...
     def degree(self, id: int) -> int: ...
@@ -236,9 +253,9 @@ class LinkGraph:
 
 @final
 class PassageIndex:
-    def __new__(cls, folder: Path, archive: Archive) -> Self: ...
+    def __new__(cls, folder: Path, reader: Reader) -> Self: ...
     @staticmethod
-    def build(archive: Archive, folder: Path, force: bool, progress: Progress) -> list[tuple[str, str]]: ...
+    def build(reader: Reader, folder: Path, force: bool, progress: Progress) -> list[tuple[str, str]]: ...
     def verify(self) -> bool: ...
     def frequency(self, word: str) -> int: ...
     def pages_with(self, words: Sequence[str], limit: int) -> tuple[list[int], int]: ...

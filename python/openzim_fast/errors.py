@@ -1,7 +1,6 @@
 """What can a caller get wrong, or find broken? Each message names the cause and the next step."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Any
 
 from openzim_fast import _core
@@ -55,7 +54,7 @@ class ArchiveError(ZimError):
         self.damage = damage
 
 
-def explain(error: Exception, archive: str, entry: str = "") -> ZimError:
+def as_zim_error(error: Exception, archive: str, entry: str = "") -> ZimError:
     if isinstance(error, _core.RedirectLoop | _core.Unreadable):
         code = "redirect_loop" if isinstance(error, _core.RedirectLoop) else None
         advice = f"An entry of {archive} cannot be read: {error}. Search for its subject instead."
@@ -69,10 +68,15 @@ def explain(error: Exception, archive: str, entry: str = "") -> ZimError:
     return ArchiveError(f"{archive} is damaged: {error}. Download it again.", archive=archive, damage=str(error))
 
 
-@contextmanager
-def reading(archive: str, entry: str = "") -> Iterator[None]:
-    """Turns the core's failures into errors that name the archive."""
-    try:
-        yield
-    except (_core.CoreError, OSError) as error:
-        raise explain(error, archive, entry) from error
+class reading:
+    """Turns the core's failures into errors that name the archive. A class is entered faster than a generator is."""
+
+    def __init__(self, archive: str, entry: str = "") -> None:
+        self._archive, self._entry = archive, entry
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, _core.CoreError | OSError):
+            raise as_zim_error(error, self._archive, self._entry) from error

@@ -1,4 +1,4 @@
-"""Where do log lines go? Only ever to stderr, since stdout may be the protocol."""
+"""Logging set-up. Lines go only to stderr, since stdout may be the protocol."""
 
 import logging
 

@@ -123,6 +123,8 @@ class Outline(Result, kw_only=True):
     headings: list[Heading]
     metadata: dict[str, str] = field(default_factory=dict)
     """The page's own description, keywords and author."""
+    word_count: int | None = None
+    character_count: int | None = None
 
 
 class Topic(Result, kw_only=True):
@@ -137,8 +139,18 @@ class Choices(Result, kw_only=True):
     """What an ambiguous name may mean."""
 
     name: str
+    match: Match | None = None
+    """The disambiguation page, if they come from one."""
     options: list[Hit]
     notes: list[str] = field(default_factory=list)
+
+
+class TableRows(Struct):
+    """Where a table's rows stand in an article's text."""
+
+    start: int
+    end: int
+    header: str
 
 
 class Article(Result, kw_only=True):
@@ -146,6 +158,7 @@ class Article(Result, kw_only=True):
     heading: Heading | None = None
     """Set when this is one section."""
     text: str
+    tables: list[TableRows] = field(default_factory=list)
 
 
 class Binary(Result, kw_only=True):
@@ -175,7 +188,7 @@ class Metadata(Result, kw_only=True):
     mime_counts: dict[str, int]
 
 
-def page_of(items: list[T], offset: int, limit: int, subject: Match | None = None) -> Listing[T]:
+def listing_of(items: list[T], offset: int, limit: int, subject: Match | None = None) -> Listing[T]:
     end = offset + limit
     next_offset = end if end < len(items) else None
     return Listing(
@@ -183,11 +196,22 @@ def page_of(items: list[T], offset: int, limit: int, subject: Match | None = Non
     )
 
 
-class Notice(Result, kw_only=True):
-    """Advice in place of a result, as when a name leads nowhere."""
+class Advice(Result, kw_only=True):
+    """In place of a result, as when a name leads nowhere."""
 
     message: str
     options: list[str] = field(default_factory=list)
+
+
+Row = dict[str, object]
+
+
+class Stage(Result, kw_only=True):
+    """One step of a call's trace."""
+
+    name: str
+    milliseconds: float = 0.0
+    rows: list[Row] = field(default_factory=list)
 
 
 class Reply(Result, kw_only=True):
@@ -199,6 +223,19 @@ class Reply(Result, kw_only=True):
     notes: list[str]
     text: str = ""
     """All of it as Markdown, within the budget."""
+    trace: list[Stage] = field(default_factory=list)
 
     def __str__(self) -> str:
         return self.text
+
+
+def attach_notes(result: object, notes: list[str]) -> None:
+    """Puts a call's notes where the reader of each kind of result looks for them."""
+    match result:
+        case Match() | Listing() | Answer() | Choices(match=None):
+            result.notes = notes
+        case Article() | Topic() | Outline() | Binary() | Choices():
+            attach_notes(result.match, notes)
+        case list():
+            for each in result:
+                attach_notes(each, notes)

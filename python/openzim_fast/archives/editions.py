@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
 from openzim_fast.archives.archive import Archive
-from openzim_fast.archives.names import date_in, undated
+from openzim_fast.file_names import date_in, undated
 
 T = TypeVar("T")
 _FLAVOUR = re.compile(r"_(maxi|mini|nopic|novid|nodet)(?=_|$)")
@@ -38,14 +38,14 @@ def _replaces_pages_of(one: Archive, other: Archive) -> bool:
     return bool(is_same_work) and not is_mini and _is_newer(one, other)
 
 
-def without_stale_copies(items: Sequence[T], page_of: Callable[[T], tuple[Archive, str]]) -> list[T]:
-    """Drops each item whose page another item has from a newer flavour. `page_of` gives an archive and a title."""
+def without_stale_copies(items: Sequence[T], place_of: Callable[[T], tuple[Archive, str]]) -> list[T]:
+    """Drops each item whose page another item has from a newer flavour. `place_of` gives an archive and a title."""
     holders: dict[str, set[Archive]] = defaultdict(set)
-    for archive, title in map(page_of, items):
+    for archive, title in map(place_of, items):
         holders[title].add(archive)
 
     def is_stale(item: T) -> bool:
-        archive, title = page_of(item)
+        archive, title = place_of(item)
         return any(_replaces_pages_of(other, archive) for other in holders[title] if other is not archive)
 
     return [item for item in items if not is_stale(item)]

@@ -11,21 +11,21 @@ from libzim.writer import ContentProvider, Creator, Hint, Item, StringProvider
 _FRONT: Hint = Hint["FRONT_ARTICLE"]
 
 
-class Page(NamedTuple):
+class NewPage(NamedTuple):
     path: str
     title: str
     content: str | bytes
     mime_type: str = "text/html"
 
 
-class Redirect(NamedTuple):
+class NewRedirect(NamedTuple):
     path: str
     title: str
     target: str
 
 
 class _Item(Item):
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: NewPage) -> None:
         super().__init__()
         self._page = page
 
@@ -60,7 +60,7 @@ def _silenced() -> Iterator[None]:
 
 def write_archive(
     file: Path,
-    entries: Iterable[Page | Redirect],
+    entries: Iterable[NewPage | NewRedirect],
     *,
     metadata: Mapping[str, str] | None = None,
     main_path: str | None = None,
@@ -74,7 +74,7 @@ def write_archive(
         if main_path:
             creator.set_mainpath(main_path)
         for entry in entries:
-            if isinstance(entry, Redirect):
+            if isinstance(entry, NewRedirect):
                 creator.add_redirection(entry.path, entry.title, entry.target, {_FRONT: True})
             else:
                 creator.add_item(_Item(entry))

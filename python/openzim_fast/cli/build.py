@@ -7,13 +7,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from openzim_fast import _core
-from openzim_fast.archives.archive import INDEXES
-from openzim_fast.errors import ZimError, explain
+from openzim_fast.errors import ZimError, as_zim_error
 from openzim_fast.indexes.derived import Derived
 from openzim_fast.indexes.kinds import Skipped
 from openzim_fast.library import Library
 from openzim_fast.render.fence import inert
 from openzim_fast.settings import Settings
+
+_MOST_NAMED = 50
 
 
 def _build_with_bar(derived: Derived[Any], given: Namespace) -> Skipped:
@@ -35,27 +36,35 @@ def _build_with_bar(derived: Derived[Any], given: Namespace) -> Skipped:
     return future.result()
 
 
+def _build(derived: Derived[Any], archive: str, given: Namespace) -> list[str]:
+    """Returns the lines that report on it."""
+    if not given.force and derived.is_sound():
+        return [f"The {derived.label} is up to date: {derived.path}"]
+    start = time.monotonic()
+    try:
+        skipped = _build_with_bar(derived, given)
+    except OSError as error:
+        raise ZimError(
+            f"The {derived.label} cannot be written to {derived.path.parent}: {error}. "
+            "Free some space, or choose another folder with --output."
+        ) from error
+    except _core.CoreError as error:
+        raise as_zim_error(error, archive) from error
+    lines = [f"Left out {path}: {reason}." for path, reason in skipped[:_MOST_NAMED]]
+    if len(skipped) > _MOST_NAMED:
+        lines.append(f"Left out {len(skipped) - _MOST_NAMED} more.")
+    return [*lines, f"The {derived.label} was built in {time.monotonic() - start:.1f} s: {derived.path}"]
+
+
 def build(given: Namespace, settings: Settings) -> int:
     if given.output:
         settings = replace(settings, cache=replace(settings.cache, dir=given.output))
-    library = Library(given.paths, settings)
-    for archive in library.catalog.select(None):
-        derived, start, skipped = getattr(archive, INDEXES[given.what]), time.monotonic(), []
-        outcome = "is up to date"
-        if given.force or not derived.is_sound():
-            try:
-                skipped = _build_with_bar(derived, given)
-            except OSError as error:
-                raise ZimError(
-                    f"The {derived.label} cannot be written to {derived.path.parent}: {error}. "
-                    "Free some space, or choose another folder with --output."
-                ) from error
-            except _core.CoreError as error:
-                raise explain(error, archive.name) from error
-            outcome = f"was built in {time.monotonic() - start:.1f} s"
-        report = [f"Left out {path}: {reason}." for path, reason in skipped[:50]]
-        report += [f"Left out {len(skipped) - 50} more."] * (len(skipped) > 50)
+    services = Library(given.paths, settings).services
+    archives, skipped = services.catalog.snapshot().select(None)
+    for archive in archives:
+        [derived] = [each for each in services.indexes.of(archive).all() if each.kind.command == given.what]
+        lines = _build(derived, archive.name, given)
         if not given.quiet:
-            print(inert("\n".join([*report, f"The {derived.label} {outcome}: {derived.path}"])))
-    library.prune()
-    return int(any(info.problem for info in library.archives()))
+            print(inert("\n".join(lines)))
+    services.indexes.prune()
+    return 1 if skipped else 0

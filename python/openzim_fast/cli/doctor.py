@@ -4,58 +4,78 @@ from argparse import Namespace
 
 from openzim_fast import _core
 from openzim_fast.archives import checksum
-from openzim_fast.archives.archive import INDEXES, Archive
+from openzim_fast.archives.archive import Archive
 from openzim_fast.errors import ArchiveError, reading
 from openzim_fast.library import Library
+from openzim_fast.models.store import DEFAULTS, ModelStore, named
 from openzim_fast.render.fence import inert
 from openzim_fast.render.lines import size
-from openzim_fast.rerank import models
+from openzim_fast.services import Services
 from openzim_fast.settings import Settings
+from openzim_fast.states import ModelState
 
 
-def _describe(archive: Archive) -> list[str]:
+class _Report:
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.has_problem = False
+
+    def problem(self, text: object, before: str = "") -> None:
+        self.lines.append(f"{before}PROBLEM: {text}")
+        self.has_problem = True
+
+
+def _describe(archive: Archive, services: Services) -> list[str]:
     # Reading a large archive through would take minutes.
-    if archive.zim.size <= archive.settings.index.auto_max_bytes:
+    if archive.zim.size <= services.settings.index.auto_max_bytes:
         with reading(archive.name):
             if not checksum.check(archive.parts).holds:
                 raise _core.Damaged("its checksum does not match")
-    own = archive.own_index.exists
-    rows = [
+    indexes = services.indexes.of(archive)
+    return [
         f"{archive.page_count} pages, language {archive.language.code}, read as {archive.site.type}",
-        f"own full-text index: {'yes' if own else 'no'}",
+        f"own full-text index: {'yes' if indexes.own.exists else 'no'}",
+        *(f"{derived.kind.label}: {derived.status(check=True)}" for derived in indexes.all()),
     ]
-    for what, attribute in INDEXES.items():
-        label = getattr(archive, attribute).label.removesuffix(f" of {archive.name}")
-        rows.append(f"{label}: {archive.index_state(what, check=True)}")
-    return rows
+
+
+def _check_archives(services: Services, report: _Report) -> None:
+    snapshot = services.catalog.snapshot()
+    for info in snapshot.infos():
+        report.lines.append(f"{info.name} ({size(info.size_bytes)})")
+        try:
+            report.lines += (f"  {row}" for row in _describe(snapshot.one(info.path), services))
+        except ArchiveError as error:
+            report.problem(error, "  ")
+        if info.superseded_by:
+            report.lines.append(f"  an older edition of {info.superseded_by}, used only when named")
+    if not snapshot.slots:
+        report.problem("no .zim files were found.")
+    for warning in services.unused_presets():
+        report.problem(warning)
+
+
+def _check_models(services: Services, report: _Report) -> None:
+    if services.reranker.state is not ModelState.NOT_LOADED:
+        report.lines.append(f"Reranker: {services.reranker.state}")
+        return
+    report.lines.append("Reranker: installed")
+    store, chosen = ModelStore(services.settings), services.settings.ml.reranker.model_id
+    for model in [named(chosen)] if chosen else DEFAULTS:
+        if store.is_whole(model):
+            report.lines.append(f"  {model.id}: ready")
+        elif store.is_staged(model):
+            report.problem("it is damaged; run `openzim-fast download-models`", f"  {model.id}: ")
+        elif store.may_download:
+            report.lines.append(f"  {model.id}: downloaded on first use")
+        else:
+            report.lines.append(f"  {model.id}: missing; run `openzim-fast download-models`")
 
 
 def doctor(given: Namespace, settings: Settings) -> int:
-    library = Library(given.paths, settings)
-    infos, lines, problems = library.archives(), [], 0
-    for info in infos:
-        try:
-            rows = _describe(library.catalog.one(info.path))
-        except ArchiveError as error:
-            rows, problems = [f"PROBLEM: {error}"], problems + 1
-        if info.superseded_by:
-            rows.append(f"an older edition of {info.superseded_by}, used only when named")
-        lines += [f"{info.name} ({size(info.size_bytes)})", *(f"  {row}" for row in rows)]
-    lines += ["PROBLEM: no .zim files were found."] * (not infos)
-    for warning in library.unused_presets():
-        lines.append(f"PROBLEM: {warning}")
-        problems += 1
-    lines += [
-        f"Cache folder: {settings.cache_dir}",
-        f"Reranker: {library.reranker.state.replace('not loaded yet', 'installed')}",
-    ]
-    if library.reranker.state == "not loaded yet":
-        store, chosen = models.Store(settings), settings.ml.reranker.model_id
-        missing = "downloaded on first use" if store.may_download else "missing; run `openzim-fast download-models`"
-        for model in [models.named(chosen)] if chosen else models.DEFAULTS:
-            state = "ready" if store.is_staged(model) else missing
-            if store.is_staged(model) and not store.is_whole(model):
-                state, problems = "PROBLEM: it is damaged; run `openzim-fast download-models`", problems + 1
-            lines.append(f"  {model.id}: {state}")
-    print(inert("\n".join(lines)))
-    return int(problems > 0 or not infos)
+    services, report = Library(given.paths, settings).services, _Report()
+    _check_archives(services, report)
+    report.lines.append(f"Cache folder: {settings.cache_dir}")
+    _check_models(services, report)
+    print(inert("\n".join(report.lines)))
+    return 1 if report.has_problem else 0

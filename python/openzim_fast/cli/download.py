@@ -3,18 +3,18 @@
 from argparse import Namespace
 
 from openzim_fast.errors import ConfigError, ZimError
-from openzim_fast.rerank import models
+from openzim_fast.models import store as models
 from openzim_fast.settings import Settings
 
 
 def download_models(given: Namespace, settings: Settings) -> int:
-    store = models.Store(settings)
+    store = models.ModelStore(settings)
     # Asking by name is consent, even where the server itself may not download.
     store.may_download = True
     chosen = given.reranker_model_id or settings.ml.reranker.model_id
     defaults = [model for model in models.DEFAULTS if not (given.english_only and model is models.MULTILINGUAL)]
     try:
-        from openzim_fast.rerank.encoder import Encoder
+        from openzim_fast.models.encoder import Encoder
     except ImportError as error:
         raise ConfigError("The reranker is not installed. Install openzim-fast with its [reranker] extra.") from error
     for model in [models.named(chosen)] if chosen else defaults:

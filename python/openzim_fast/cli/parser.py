@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from openzim_fast import _core
-from openzim_fast.archives.archive import INDEXES
 from openzim_fast.cli import build, doctor, download, queries, serving
+from openzim_fast.indexes.kinds import KINDS
 from openzim_fast.settings import Settings
 
 _COMMANDS = {
@@ -56,7 +56,7 @@ def _command_parser(name: str) -> ArgumentParser:
     parser = ArgumentParser(f"openzim-fast {name}", description=f"{_COMMANDS[name].capitalize()}.")
     parser.set_defaults(run=_RUNNERS[name])
     if name == "build":
-        parser.add_argument("what", choices=INDEXES)
+        parser.add_argument("what", choices=[kind.command for kind in KINDS])
         parser.add_argument("--force", action="store_true", help="rebuild even if it is up to date")
         parser.add_argument("--quiet", action="store_true", help="print only errors")
         parser.add_argument("--output", metavar="DIR", help="cache folder to write to (OPENZIM_MCP_CACHE__DIR)")
@@ -84,6 +84,7 @@ def _command_parser(name: str) -> ArgumentParser:
         parser.add_argument("--budget", type=int, help="characters in the reply; default: 6000")
         parser.add_argument("--content-offset", type=int, default=0, help="where to go on in an article")
         parser.add_argument("--cursor", help="from an earlier reply")
+        parser.add_argument("--explain", action="store_true", help="also print how the reply came about")
     if name == "read":
         parser.add_argument("--section", help="its id or heading")
     return parser

@@ -6,17 +6,17 @@ from argparse import Namespace
 
 import msgspec
 
-from openzim_fast import health
 from openzim_fast.errors import ConfigError
 from openzim_fast.library import Library
+from openzim_fast.operations import health
 from openzim_fast.settings import Settings
 
 log = logging.getLogger(__name__)
 
 
 def _tidy_up(library: Library) -> None:
-    library.prune()
-    for warning in health.outdated_indexes(library):
+    library.services.indexes.prune()
+    for warning in health.outdated_indexes(library.services):
         log.warning("%s", warning)
 
 
@@ -35,7 +35,7 @@ def serve(arguments: Namespace, settings: Settings) -> int:
     with Library(arguments.paths, settings) as library:
         log.info(
             "Serving %d archives over %s in %s mode.",
-            len(library.catalog.versions()),
+            len(library.services.catalog.latest.readable),
             settings.transport,
             settings.tool_mode,
         )

@@ -8,21 +8,19 @@ import shutil
 import threading
 import time
 import uuid
+from collections.abc import Callable
 from contextlib import nullcontext
-from enum import Enum
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic
+from typing import Generic
 
 from openzim_fast import _core
 from openzim_fast.archives import checksum
+from openzim_fast.archives.archive import Archive
 from openzim_fast.archives.stamps import Stamps, have_changed, stamps_of
 from openzim_fast.indexes import folder
-from openzim_fast.indexes.kinds import Kind, Skipped, T
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from openzim_fast.archives.archive import Archive
+from openzim_fast.indexes.kinds import IndexKind, Skipped, T
+from openzim_fast.settings import Settings
+from openzim_fast.states import IndexState, IndexStatus
 
 log = logging.getLogger(__name__)
 
@@ -40,21 +38,23 @@ def _stop_builds() -> None:
         thread.join(max(0, deadline - time.monotonic()))
 
 
-class State(Enum):
-    READY = "ready"
-    BUILDING = "building"
-    FAILED = "failed"
-    NOT_NEEDED = "not needed"
-    MISSING = "not built"
-    DAMAGED = "damaged"
-    OUTDATED = "out of date, being from an earlier version or other presets"
-
-
 class Derived(Generic[T]):
-    def __init__(self, kind: Kind[T], archive: "Archive", after_build: "Callable[[bool], None]") -> None:
-        self.kind, self._archive, self._after_build = kind, archive, after_build
+    def __init__(
+        self,
+        kind: IndexKind[T],
+        archive: Archive,
+        settings: Settings,
+        after_build: Callable[[bool], None],
+        *,
+        is_needed: Callable[[], bool] = lambda: True,
+        on_change: Callable[[T | None], None] = lambda _: None,
+    ) -> None:
+        """`after_build` hears whether the new index replaces an outdated one, and `on_change` which is now in use."""
+        self.kind, self._archive = kind, archive
+        self._after_build, self._is_needed, self._on_change = after_build, is_needed, on_change
+        self._is_cheap = kind.is_always_built or archive.zim.size <= settings.index.auto_max_bytes
         self.label = f"{kind.label} of {archive.name}"
-        self.path = folder.of(archive.settings) / kind.file_name(archive)
+        self.path = folder.of(settings) / kind.file_name(archive)
         self.progress = _core.Progress()
         self.failure: str | None = None
         self._has_predecessor = not self._exists and folder.has_other_version(self.path)
@@ -79,13 +79,13 @@ class Derived(Generic[T]):
         return self._index is not None
 
     @property
-    def is_outdated(self) -> bool:
-        return self._has_predecessor and not self._exists
+    def awaits_rebuild_by_hand(self) -> bool:
+        return self._has_predecessor and not self._is_cheap and not self._exists
 
     @property
-    def is_automatic(self) -> bool:
+    def _is_automatic(self) -> bool:
         """Whether it is built on first use. One that the user built for an earlier version is still wanted."""
-        return self.kind.is_cheap(self._archive) and (self._has_predecessor or self.kind.is_needed(self._archive))
+        return self._is_cheap and (self._has_predecessor or self._is_needed())
 
     def peek(self) -> T | None:
         """The index if it is there. Never builds or waits."""
@@ -97,7 +97,7 @@ class Derived(Generic[T]):
 
     def get(self, patience: float) -> T | None:
         """The index, built now if that is automatic. Only the first `patience` seconds of a build are waited for."""
-        if self.peek() is None and self.is_automatic:
+        if self.peek() is None and self._is_automatic:
             with self._lock:
                 if self._index is None and not self._is_building and not self.failure:
                     self._start()
@@ -105,30 +105,23 @@ class Derived(Generic[T]):
                 self._builder.join(max(0, self._started + patience - time.monotonic()))
         return self._index
 
-    def state(self, *, check: bool = False) -> State:
+    def status(self, *, check: bool = False) -> IndexStatus:
         """`check` reads the whole file, rather than opening it for use."""
-        if self.is_sound() if check else self.peek():
-            return State.READY
-        if self._is_building:
-            return State.BUILDING
-        if self.failure:
-            return State.FAILED
-        if self._exists:
-            return State.DAMAGED
-        if self._has_predecessor:
-            return State.OUTDATED
-        return State.MISSING if self.kind.is_needed(self._archive) else State.NOT_NEEDED
+        is_ready = self.is_sound() if check else self.peek() is not None
+        state = IndexState.READY if is_ready else self._why_not_ready()
+        percent = 100 * self.progress.done // max(self.progress.total, 1)
+        return IndexStatus(state, None if is_ready or self._is_automatic else self.command, percent, self.failure)
 
-    def describe(self, state: State) -> str:
-        """The state for a reader, with what to do about it."""
-        match state:
-            case State.READY | State.NOT_NEEDED:
-                return f"{state.value}"
-            case State.BUILDING:
-                return f"{state.value} ({100 * self.progress.done // max(self.progress.total, 1)}%)"
-            case State.FAILED:
-                return f"{state.value} ({self.failure})"
-        return f"{state.value}; {'made on first use' if self.is_automatic else f'run {self.command}'}"
+    def _why_not_ready(self) -> IndexState:
+        if self._is_building:
+            return IndexState.BUILDING
+        if self.failure:
+            return IndexState.FAILED
+        if self._exists:
+            return IndexState.DAMAGED
+        if self._has_predecessor:
+            return IndexState.OUTDATED
+        return IndexState.MISSING if self._is_needed() else IndexState.NOT_NEEDED
 
     @property
     def command(self) -> str:
@@ -178,7 +171,7 @@ class Derived(Generic[T]):
         if index is not None:
             files = [self.path, *self.path.glob("[!.]*")] if self._exists else [self.path]
         self._stamps = stamps_of(files)
-        self.kind.attach(self._archive, index)
+        self._on_change(index)
         self._index = index
         self._has_been_open = True
 

@@ -11,15 +11,12 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
+from openzim_fast.archives.archive import Archive
 from openzim_fast.indexes.kinds import KINDS
 from openzim_fast.settings import Settings
-
-if TYPE_CHECKING:
-    from openzim_fast.archives.archive import Archive
 
 _DAY = 86_400
 _GRACE_DAYS = 30
@@ -61,7 +58,7 @@ def _idle_days(*files: Path) -> float:
     return (time.time() - max(times)) / _DAY
 
 
-def record_use(index: Path, archive: "Archive") -> None:
+def record_use(index: Path, archive: Archive) -> None:
     file, record = _beside(index, _RECORD), _Record(os.fsencode(archive.file), archive.zim.size)
     # A cache that cannot be written cannot be pruned either.
     with suppress(OSError):
@@ -92,7 +89,7 @@ def remove(path: Path) -> None:
             path.unlink()
 
 
-def prune(settings: Settings, served: Sequence["Archive"]) -> None:
+def prune(settings: Settings, served: Sequence[Archive]) -> None:
     """Removes only files whose names are ours."""
     folder = of(settings)
     names = _listed(folder)
@@ -106,7 +103,7 @@ def prune(settings: Settings, served: Sequence["Archive"]) -> None:
                 remove(_beside(folder / name, ending))
 
 
-def _is_unused(index: Path, parts: re.Match[str], settings: Settings, served: Sequence["Archive"]) -> bool:
+def _is_unused(index: Path, parts: re.Match[str], settings: Settings, served: Sequence[Archive]) -> bool:
     [kind] = [kind for kind in KINDS if kind.suffix == parts["suffix"]]
     successors = {archive: kind.file_name(archive) for archive in served if archive.uuid == parts["uuid"]}
     if index.name in successors.values():

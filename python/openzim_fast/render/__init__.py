@@ -1,1 +1,1 @@
-"""From results to Markdown or JSON, within a budget."""
+"""From results to Markdown, within a budget."""

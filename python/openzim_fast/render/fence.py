@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from typing import NamedTuple
 
 import msgspec
 
@@ -34,10 +35,6 @@ def inert(text: str) -> str:
     return _without_tags(_CONTROLS.sub("\ufffd", text))
 
 
-def fenced(text: str) -> str:
-    return f"{OPEN}\n{inert(text)}\n{CLOSE}"
-
-
 def to_json(value: object) -> str:
     """JSON that is safe on a terminal: the standard leaves DEL and the C1 controls unescaped."""
     encoded = msgspec.json.encode(value)
@@ -49,3 +46,28 @@ def to_json(value: object) -> str:
 def inert_json(value: object) -> str:
     """As `to_json`, and no string in it can open or close a fence."""
     return _without_tags(to_json(value), in_json=True)
+
+
+class Framed(NamedTuple):
+    """The archive's words, between the server's."""
+
+    before: str = ""
+    content: str = ""
+    after: str = ""
+
+    @property
+    def _parts(self) -> tuple[str, str, str]:
+        return self.before, self.content.rstrip(), self.after
+
+    @property
+    def length(self) -> int:
+        """Of its text with the fence."""
+        parts = list(filter(None, self._parts))
+        return len("\n".join(parts)) + (OVERHEAD if self.content.strip() else 0)
+
+    def text(self, *, fenced: bool = True) -> str:
+        """Without the fence, a blank line ends the archive's words."""
+        before, content, after = map(inert, self._parts)
+        if content:
+            content = f"{OPEN}\n{content}\n{CLOSE}" if fenced else f"{content}\n"
+        return "\n".join(filter(None, (before, content, after)))

@@ -4,17 +4,25 @@ from openzim_fast.results import ArchiveInfo, Heading, Hit, Link, Match, Metadat
 from openzim_fast.text import shorten
 
 
+def link(place: Place) -> str:
+    return f"[{place.cite_id}]({place.url})" if place.url else f"[{place.cite_id}]"
+
+
 def citation(place: Place) -> str:
     """With the title, unless the path already says it."""
     is_evident = place.title.replace("_", " ") in place.path.replace("_", " ")
-    link = f"({place.url})" if place.url else ""
-    return f"[{place.cite_id}]{link}" + ("" if is_evident else f" {place.title}")
+    return link(place) if is_evident else f"{link(place)} {place.title}"
+
+
+def option(found: Hit, longest: int) -> str:
+    return f"- {citation(found)}: {shorten(found.snippet, longest)}" if found.snippet else f"- {citation(found)}"
 
 
 def passage(found: Passage) -> str:
     # An id such as "answer-2" or "page-7" hides what its heading says.
     is_evident = found.section_title.replace(" ", "_") in found.section_id
-    return f"{citation(found)}{'' if is_evident else f' > {found.section_title}'}\n{found.text}"
+    source = citation(found) if is_evident else f"{citation(found)} > {found.section_title}"
+    return f"{source}\n{found.text}"
 
 
 def heading(found: Heading) -> str:

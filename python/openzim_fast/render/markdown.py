@@ -5,13 +5,28 @@ from typing import Any, NamedTuple
 
 from openzim_fast.render import fence, lines
 from openzim_fast.render.cursors import Binding
-from openzim_fast.render.paging import slice_text
-from openzim_fast.results import Answer, Article, Binary, Choices, Listing, Match, Notice, Outline, Reply, Result, Topic
+from openzim_fast.render.fence import Framed
+from openzim_fast.render.paging import slice_text, table_header
+from openzim_fast.resolve.steps import CERTAIN
+from openzim_fast.results import Advice, Answer, Article, Binary, Choices, Listing, Match, Outline, Reply, Result, Topic
 from openzim_fast.text import shorten
 
 WEAK = "Weak match: these passages may not answer the question."
 NOTHING = "Nothing in the archives fits this. Try other words, or name the subject."
+_LEFT_OUT = "Left out for lack of room; ask for each apart: "
+
+# In characters, and by judgement.
 _SMALLEST_SHARE = 400
+_ROOM_FOR_LEFT_OUT = len(_LEFT_OUT) + 100
+# For the hint that says how to continue a list or an article, which is written after the content is cut.
+_ROOM_FOR_LIST_HINT = 120
+_ROOM_FOR_ARTICLE_HINT = 90
+_ROOM_FOR_SHARED_ARTICLE_HINT = 140
+_ROOM_FOR_TOPIC_LABELS = 40
+_LONGEST_FACT = 200
+_LONGEST_OPTION = 150
+_MOST_ALTERNATIVES = 5
+_SMALLEST_TOPIC_WITH_ALTERNATIVES = 1500
 
 
 class View(NamedTuple):
@@ -25,66 +40,54 @@ class View(NamedTuple):
     """Whether repeating the call with an offset would continue just this result."""
 
 
-class Part(NamedTuple):
-    before: str = ""
-    content: str = ""
-    after: str = ""
-
-    def __str__(self) -> str:
-        content = fence.fenced(self.content.rstrip()) if self.content.strip() else ""
-        return "\n".join(filter(None, (fence.inert(self.before), content, fence.inert(self.after))))
-
-
-def render(reply: Reply, view: View) -> str:
+def render(reply: Reply, view: View, *, fenced: bool = True) -> str:
+    """The results share the budget evenly, and each passes on what it does not use."""
     results = reply.results
-    notes = [*reply.notes, *(note for result in results for note in _notes(result)), *_unused(results, view)]
-    head = fence.inert(shorten("\n".join(dict.fromkeys(notes)), view.budget // 4))
-    parts, room = [head] if head else [], view.budget - len(head) - 1
-    for at, result in enumerate(results):
-        rest = results[at + 1 :]
-        share = max(room // (len(rest) + 1), min(_SMALLEST_SHARE, room)) - 1
-        if at and room < _SMALLEST_SHARE + 150:
-            names = (
-                getattr(getattr(each, "match", None), "requested_path", "another request") for each in results[at:]
-            )
-            parts.append(
-                fence.inert(shorten(f"Left out for lack of room; ask for each apart: {', '.join(names)}", room))
-            )
+    notes = fence.inert(shorten("\n".join([*reply.notes, *_unused_offsets(results, view)]), view.budget // 4))
+    parts, room = [notes] if notes else [], view.budget - len(notes) - 1
+    for number, result in enumerate(results):
+        remaining = len(results) - number
+        if number > 0 and room < _SMALLEST_SHARE + _ROOM_FOR_LEFT_OUT:
+            names = ", ".join(map(_name_of, results[number:]))
+            parts.append(fence.inert(shorten(f"{_LEFT_OUT}{names}", room)))
             break
-        own = view._replace(
-            budget=share - 100 * bool(rest) * (room - share < 150) - fence.OVERHEAD, is_alone=len(results) == 1
-        )
-        parts.append(_fitted(part(result, own), share))
-        room -= len(parts[-1]) + 1
+        share = max(room // remaining, min(_SMALLEST_SHARE, room)) - 1
+        budget = share - fence.OVERHEAD
+        if remaining > 1:
+            budget = min(budget, room - _ROOM_FOR_LEFT_OUT - fence.OVERHEAD)
+        framed = _fitted(_framed(result, view._replace(budget=budget, is_alone=len(results) == 1)), share)
+        parts.append(framed.text(fenced=fenced))
+        room -= framed.length + 1
     return "\n".join(parts)
 
 
-def _notes(result: Result) -> list[str]:
-    match = getattr(result, "match", None) or getattr(result, "subject", None)
-    return [*(match.notes if match else ()), *getattr(result, "notes", ())]
+def render_one(result: Article | Listing[Any], view: View, *, fenced: bool = True) -> str:
+    notes = result.match.notes if isinstance(result, Article) else result.notes
+    return render(Reply(query="", intents=[], results=[result], notes=notes), view, fenced=fenced)
 
 
-def _fitted(found: Part, share: int) -> str:
+def _name_of(result: Result) -> str:
+    return result.match.requested_path if isinstance(result, Article | Topic | Outline | Binary) else "another request"
+
+
+def _fitted(framed: Framed, share: int) -> Framed:
     """Only a title or a citation longer than the whole budget can leave anything to cut here."""
-    if len(text := str(found)) <= share:
-        return text
-    before, after = shorten(found.before, share // 4), shorten(found.after, share // 4)
-    return str(Part(before, shorten(found.content, share // 2 - fence.OVERHEAD - 2), after))
+    if framed.length <= share:
+        return framed
+    content = shorten(framed.content, share // 2 - fence.OVERHEAD - 2)
+    return Framed(shorten(framed.before, share // 4), content, shorten(framed.after, share // 4))
 
 
-def _unused(results: Sequence[Result], view: View) -> list[str]:
-    is_list = any(isinstance(result, Listing | Answer | Choices | Outline | Notice) for result in results)
-    is_text = any(isinstance(result, Article | Topic | Notice) for result in results)
-    unused = {"offset": view.offset and not is_list, "content_offset": view.content_offset and not is_text}
-    other = {"offset": "content_offset", "content_offset": "offset"}
-    return [
-        f"{name} does not apply here; this continues with {other[name]}."
-        for name, is_unused in unused.items()
-        if is_unused
-    ]
+def _unused_offsets(results: Sequence[Result], view: View) -> list[str]:
+    notes = []
+    if view.offset and not any(isinstance(each, Listing | Answer | Choices | Outline | Advice) for each in results):
+        notes.append("offset does not apply here; this continues with content_offset.")
+    if view.content_offset and not any(isinstance(each, Article | Topic | Advice) for each in results):
+        notes.append("content_offset does not apply here; this continues with offset.")
+    return notes
 
 
-def part(result: Result, view: View) -> Part:
+def _framed(result: Result, view: View) -> Framed:
     match result:
         case Answer():
             return _answer(result, view)
@@ -99,15 +102,14 @@ def part(result: Result, view: View) -> Part:
             before = _doubt(result.match) if rows else "This article has no sections."
             return _rows(before, f"{lines.citation(result.match)}\n", rows, view)
         case Choices():
-            rows = [
-                f"- {lines.citation(each)}{f': {shorten(each.snippet, 150)}' if each.snippet else ''}"
-                for each in result.options
-            ]
+            rows = [lines.option(each, _LONGEST_OPTION) for each in result.options]
             return _rows(f'"{result.name}" has several meanings. Ask for one of these.', "", rows, view)
         case Binary(match=found, data=data):
-            return Part("", f"{lines.citation(found)}: {found.mime_type}, {lines.size(len(data))}.")
-        case Notice():
-            return Part(shorten(result.message, view.budget // 2), shorten("; ".join(result.options), view.budget // 2))
+            return Framed("", f"{lines.citation(found)}: {found.mime_type}, {lines.size(len(data))}.")
+        case Advice():
+            return Framed(
+                shorten(result.message, view.budget // 2), shorten("; ".join(result.options), view.budget // 2)
+            )
     raise TypeError(f"{type(result).__name__} has no rendering")
 
 
@@ -122,90 +124,103 @@ def fit(rows: Sequence[str], room: int, gap: str = "\n") -> list[str]:
     return kept
 
 
-def _more(view: View, offset: int, total: str) -> str:
+def _more(view: View, offset: int) -> str:
     if not view.is_alone:
-        return f"{total} For more, ask this alone with offset={offset}."
+        return f"For more, ask this alone with offset={offset}."
     cursor = f' or cursor="{view.binding.cursor(offset)}"' if view.binding else ""
-    return f"{total} For more, repeat with offset={offset}{cursor}."
+    return f"For more, repeat with offset={offset}{cursor}."
 
 
-def _rows(before: str, opening: str, rows: list[str], view: View) -> Part:
-    shown = fit(rows[view.offset :][: view.limit], view.budget - len(before) - len(opening) - 110)
+def _rows(before: str, opening: str, rows: list[str], view: View) -> Framed:
+    shown = fit(rows[view.offset :][: view.limit], view.budget - len(before) - len(opening) - _ROOM_FOR_LIST_HINT)
     if rows and not shown:
-        return Part(f"There are only {len(rows)}. Start from offset=0.")
+        return Framed(f"There are only {len(rows)}. Start from offset=0.")
     end = view.offset + len(shown)
-    return Part(
-        before, opening + "\n".join(shown), _more(view, end, f"{end} of {len(rows)}.") if end < len(rows) else ""
-    )
+    after = f"{end} of {len(rows)}. {_more(view, end)}" if end < len(rows) else ""
+    return Framed(before, opening + "\n".join(shown), after)
 
 
 def _doubt(match: Match) -> str:
-    return f'No entry is named "{match.requested_path}". This is the nearest.' if match.confidence < 0.95 else ""
+    return f'No entry is named "{match.requested_path}". This is the nearest.' if match.confidence < CERTAIN else ""
 
 
-def _answer(answer: Answer, view: View) -> Part:
+def _answer(answer: Answer, view: View) -> Framed:
     if not (passages := answer.passages[view.offset :]):
-        return Part("There are no more passages." if answer.passages else NOTHING)
+        return Framed("There are no more passages." if answer.passages else NOTHING)
     before, after = WEAK if answer.weak else "", 'To read on, ask "read article" with a [citation].'
-    shown = fit([lines.passage(each) for each in passages], view.budget - len(before) - 120, "\n\n")
+    shown = fit([lines.passage(each) for each in passages], view.budget - len(before) - _ROOM_FOR_LIST_HINT, "\n\n")
     if len(shown) < len(passages):
-        after = _more(view._replace(binding=None), view.offset + len(shown), after)
-    return Part(before, "\n\n".join(shown), after)
+        after += f" {_more(view._replace(binding=None), view.offset + len(shown))}"
+    return Framed(before, "\n\n".join(shown), after)
 
 
-def _topic(topic: Topic, view: View) -> Part:
+def _topic(topic: Topic, view: View) -> Framed:
+    """The facts and the outline get up to a quarter of the room each, and the lead gets the rest."""
     match = topic.match
     after = 'For all of it, ask "read article" with its [citation].'
-    after += ' For a part, add "#Section".' if topic.headings and not match.section_id else ""
-    opening = f"# {match.title}\n{lines.citation(match).removesuffix(f' {match.title}')}\n\n"
-    room = view.budget - len(after) - len(opening) - 40
-    # Subsections are listed only where they all fit.
-    outline = [lines.heading(each) for each in topic.headings]
-    if sum(map(len, outline)) + len(outline) > room // 4:
-        outline = [lines.heading(each) for each in topic.headings if each.parent_id is None]
-    listed = fit(outline, room // 4)
-    listed += [f"- … and {len(outline) - len(listed)} more"] * (len(listed) < len(outline))
+    if topic.headings and not match.section_id:
+        after += ' For a part, add "#Section".'
+    opening = f"# {match.title}\n{lines.link(match)}\n\n"
+    room = view.budget - len(after) - len(opening) - _ROOM_FOR_TOPIC_LABELS
     blocks = {
-        "": fit([shorten(fact, 200) for fact in topic.facts], room // 4),
-        "Sections:\n": listed,
-        "Other articles of this name:\n": fit([lines.item(each) for each in topic.alternatives[:5]], room // 10)
-        if room > 1500
-        else [],
+        "": fit([shorten(fact, _LONGEST_FACT) for fact in topic.facts], room // 4),
+        "Sections:\n": _topic_outline(topic, room // 4),
     }
+    if room > _SMALLEST_TOPIC_WITH_ALTERNATIVES:
+        alternatives = [lines.item(each) for each in topic.alternatives[:_MOST_ALTERNATIVES]]
+        blocks["Other articles of this name:\n"] = fit(alternatives, room // 10)
     rest = "".join(f"\n\n{label}" + "\n".join(rows) for label, rows in blocks.items() if rows)
-    lead = shorten(topic.lead, max(1, min(room - len(rest), view.max_content_length or room)))
-    return Part("", opening + lead + rest, after)
+    lead = shorten(topic.lead, _content_length(room - len(rest), view))
+    return Framed("", opening + lead + rest, after)
 
 
-def _article(article: Article, view: View) -> Part:
+def _topic_outline(topic: Topic, room: int) -> list[str]:
+    """Subsections are listed only where they all fit."""
+    rows = [lines.heading(each) for each in topic.headings]
+    if sum(len(row) + 1 for row in rows) > room:
+        rows = [lines.heading(each) for each in topic.headings if each.parent_id is None]
+    listed = fit(rows, room)
+    if len(listed) < len(rows):
+        listed.append(f"- … and {len(rows) - len(listed)} more")
+    return listed
+
+
+def _content_length(room: int, view: View) -> int:
+    return max(1, min(room, view.max_content_length or room))
+
+
+def _article(article: Article, view: View) -> Framed:
     match, before = article.match, _doubt(article.match)
-    title = match.title + (f" > {article.heading.title}" if article.heading and article.heading.id else "")
-    opening = f"# {title}\n{lines.citation(match).removesuffix(f' {match.title}')}\n\n"
-    room = view.budget - len(before) - len(opening) - 90 - (0 if view.is_alone else 50)
-    header = slice_text(article.text, view.content_offset, 1).table_header
-    header *= len(header) < room // 2
-    shown = slice_text(
-        article.text, view.content_offset, max(1, min(room - len(header), view.max_content_length or room))
-    )
+    title = f"{match.title} > {article.heading.title}" if article.heading and article.heading.id else match.title
+    opening = f"# {title}\n{lines.link(match)}\n\n"
+    hint_room = _ROOM_FOR_ARTICLE_HINT if view.is_alone else _ROOM_FOR_SHARED_ARTICLE_HINT
+    room = view.budget - len(before) - len(opening) - hint_room
+    header = table_header(article.tables, view.content_offset)
+    if len(header) >= room // 2:
+        header = ""
+    shown = slice_text(article.text, view.content_offset, _content_length(room - len(header), view))
     after = ""
     if (end := shown.next_offset) is not None:
         call = "repeat" if view.is_alone else 'ask "read article" with its [citation] alone and'
         after = f"{end} of {len(article.text)} characters. For more, {call} with content_offset={end}."
     elif not article.text:
         after = 'It has no text here. Ask "outline of" its article to see what does.'
-    return Part(before, opening + header + shown.text, after)
+    return Framed(before, opening + header + shown.text, after)
 
 
-def _listing(listing: Listing[Any], view: View) -> Part:
+def _listing(listing: Listing[Any], view: View) -> Framed:
     before = _doubt(listing.subject) if listing.subject else ""
     if not listing.items and listing.next_offset is None:
-        return Part(
-            before, "", f"There are no more than {listing.total} results." if listing.offset else "Nothing was found."
-        )
+        after = f"There are no more than {listing.total} results." if listing.offset else "Nothing was found."
+        return Framed(before, "", after)
     opening = f"Links of {lines.citation(listing.subject)}:\n" if listing.subject else ""
-    shown = fit([lines.item(each) for each in listing.items], view.budget - len(before) - len(opening) - 120)
-    following = listing.next_offset
+    room = view.budget - len(before) - len(opening) - _ROOM_FOR_LIST_HINT
+    shown = fit([lines.item(each) for each in listing.items], room)
+    next_offset = listing.next_offset
     if len(shown) < len(listing.items):
-        following = listing.positions[len(shown)] if listing.positions else listing.offset + len(shown)
-    total = f"{len(shown)} of {'about ' * listing.total_is_estimate}{listing.total}."
-    return Part(before, opening + "\n".join(shown), "" if following is None else _more(view, following, total))
+        next_offset = listing.positions[len(shown)] if listing.positions else listing.offset + len(shown)
+    after = ""
+    if next_offset is not None:
+        total = f"about {listing.total}" if listing.total_is_estimate else listing.total
+        after = f"{len(shown)} of {total}. {_more(view, next_offset)}"
+    return Framed(before, opening + "\n".join(shown), after)

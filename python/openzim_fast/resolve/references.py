@@ -6,9 +6,10 @@ from typing import NamedTuple
 from urllib.parse import SplitResult, parse_qs, unquote, urlsplit
 
 from openzim_fast.archives.archive import Archive
-from openzim_fast.archives.catalog import Catalog
-from openzim_fast.archives.names import undated
-from openzim_fast.errors import NotFound, reading
+from openzim_fast.archives.snapshot import Snapshot
+from openzim_fast.context import Context
+from openzim_fast.errors import NotFound
+from openzim_fast.file_names import undated
 
 # "[x]", "[cite: x]" and "[x](link)", each perhaps with the title that a reply puts after it.
 _BRACKETED = re.compile(r"\[(?:cite: ?)?(?P<inner>[^\[\]]+)\](?:\([^()\s]*\))?[.,]?(?P<title> .*)?", re.DOTALL)
@@ -27,41 +28,36 @@ class Reference(NamedTuple):
     """False for a URL that is matched in an archive which does not say what site it holds."""
 
 
-def locate(name: str, archives: Sequence[Archive], catalog: Catalog) -> Reference:
+def locate(name: str, context: Context) -> Reference:
     """An entry's own path comes first: a crawled site's paths may start with the very name of its archive."""
-    found = None
+    found, archives, snapshot = None, context.archives, context.snapshot
     if len(name) > 2 and name[0] == name[-1] == "`":
-        found = locate(name.strip("`"), archives, catalog)
+        found = locate(name.strip("`"), context)
     elif bracketed := _BRACKETED.fullmatch(name):
         inner = bracketed["inner"].strip()
-        found = _cited(inner, catalog)
+        found = _cited(inner, snapshot)
         if not found and not bracketed["title"]:
-            found = locate(inner, archives, catalog)
+            found = locate(inner, context)
     elif url := _URL.fullmatch(name):
         return (
             Reference(name, archives, is_pointer=False)
             if _holders(name, archives)
-            else _linked(url[1], archives, catalog)
+            else _linked(url[1], archives, snapshot)
         )
     elif "/" in name:
-        found = _cited(name, catalog)
+        found = _cited(name, snapshot)
     if found is None or _holders(name, archives):
         return Reference(name, archives, is_pointer=False)
     return found
 
 
 def _holders(path: str, archives: Sequence[Archive]) -> list[Archive]:
-    found = []
-    for archive in archives:
-        with reading(archive.name):
-            if any(archive.zim.find_all([path])):
-                found.append(archive)
-    return found
+    return [archive for archive in archives if any(archive.entries_at([path]))]
 
 
-def _cited(citation: str, catalog: Catalog) -> Reference | None:
+def _cited(citation: str, snapshot: Snapshot) -> Reference | None:
     stem, _, path = citation.partition("/")
-    cited = catalog.cited(stem) if path else []
+    cited = snapshot.cited(stem) if path else []
     if len(cited) > 1:
         cited = _holders(path, cited) or _holders(unquote(path.rpartition("#")[0] or path), cited) or cited
     if len(cited) > 1:
@@ -86,17 +82,15 @@ def _origin(archive: Archive) -> str | None:
             return f"{wiki[2]}.{wiki[1]}.org"
         if "." in (first := name.partition("_")[0]):
             return _host(first)
-    if archive.site.type in ("wikipedia", "wiktionary"):
-        return f"{archive.language.code}.{archive.site.type}.org"
-    return None
+    return archive.site.host and archive.site.host.replace("{language}", archive.language.code)
 
 
-def _linked(text: str, archives: Sequence[Archive], catalog: Catalog) -> Reference:
+def _linked(text: str, archives: Sequence[Archive], snapshot: Snapshot) -> Reference:
     try:
         url = urlsplit(text if "://" in text else f"https://{text}")
     except ValueError:
         url = urlsplit("")
-    found = _in_reader(url, catalog) or _in_crawl(url, archives) or _in_site(url, archives)
+    found = _in_reader(url, snapshot) or _in_crawl(url, archives) or _in_site(url, archives)
     if found is None:
         raise NotFound(f'No archive has the page "{text[:200]}". Search for its subject instead.', candidates=[])
     return found
@@ -108,7 +102,7 @@ def _with_section(name: str, url: SplitResult) -> str:
     return f"{name}#{section}" if section else name
 
 
-def _in_reader(url: SplitResult, catalog: Catalog) -> Reference | None:
+def _in_reader(url: SplitResult, snapshot: Snapshot) -> Reference | None:
     """A link to kiwix-serve, or one of our `zim://` resources."""
     if url.path.endswith("/viewer"):
         url = urlsplit(url.fragment)
@@ -117,8 +111,8 @@ def _in_reader(url: SplitResult, catalog: Catalog) -> Reference | None:
         book, path = unquote(segment), unquote("/".join(segments[at + 1 :]))
         # On other sites a folder may have an archive's name by chance, as in example.org/blog/python/intro.
         if path and (at == 0 or segments[at - 1] in ("content", "kiwix")):
-            named = [each for each in catalog.readable if book in (each.name, each.book_name)]
-            named = named or [each for each in catalog.select(None) if book == undated(each.book_name)]
+            named = [each for each in snapshot.readable if book in (each.name, each.book_name)]
+            named = named or [each for each in snapshot.select(None).archives if book == undated(each.book_name)]
             if named and (url.scheme == "zim" or _holders(path, named)):
                 return Reference(_with_section(path, url), named)
     return None

@@ -3,26 +3,23 @@
 import re
 import time
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from openzim_fast import _core
 from openzim_fast.archives import editions
 from openzim_fast.archives.archive import Archive
-from openzim_fast.archives.catalog import Catalog
+from openzim_fast.context import Context
 from openzim_fast.errors import InvalidRequest, NotFound, reading
-from openzim_fast.lru import Lru
-from openzim_fast.resolve import ladder, references
-from openzim_fast.resolve.ladder import CERTAIN, Candidate, Rung
-from openzim_fast.resolve.statistics import Statistics
+from openzim_fast.name_cache import Remembered, Route
+from openzim_fast.resolve import references, steps
+from openzim_fast.resolve.steps import CERTAIN, Meaning, Step
 from openzim_fast.results import Match
-from openzim_fast.settings import SmartRetrieval
 
 LONGEST_NAME = 4096
 _SURROGATE = re.compile("[\ud800-\udfff]")
+# Confidences this close are a tie. Hits of one search differ by less.
 _TIE = 0.005
-_OFFERED = 6
-_AUTHORITY = {"wikipedia": 1, "wiktionary": -1, "stackexchange": -2}
-GUESSES: tuple[Rung, ...] = (ladder.loosely_titled, ladder.nearly_titled, ladder.searched)
+_MOST_OFFERED = 6
 
 
 class Resolved(NamedTuple):
@@ -31,34 +28,21 @@ class Resolved(NamedTuple):
     match: Match
 
 
-class Outcome(NamedTuple):
-    """`best` is missing when no candidate is sure enough, or when the best two tie."""
+class Verdict(NamedTuple):
+    """`best` is missing when no meaning is sure enough, or when the best two tie."""
 
-    best: Candidate | None
-    others: list[Candidate]
+    best: Meaning | None
+    others: list[Meaning]
     is_tie: bool = False
 
 
-class _Mapping(NamedTuple):
-    """It holds no archive, so that a replaced one is freed."""
-
-    expiry: float
-    archive_index: int
-    section_id: str
-    found: tuple[_core.Entry, _core.Entry, str, float]
-
-
-def lifetime(confidence: float, base: float) -> float:
-    return base * (2 if confidence > 0.9 else 1 if confidence > 0.7 else 0.5)
-
-
 def preference(archive: Archive) -> tuple[int, int]:
-    """Where several archives have a title, an encyclopedia beats a dictionary or a forum. Then size decides."""
-    return _AUTHORITY.get(archive.site.type, 0), archive.page_count
+    """Where several archives have a title, the kind of site decides, and then size."""
+    return archive.site.authority, archive.page_count
 
 
-def resolved(candidate: Candidate, name: str, section_id: str = "", *, cached: bool = False) -> Resolved:
-    archive, named, target, method, confidence = candidate
+def resolved(meaning: Meaning, name: str, section_id: str = "", *, cached: bool = False) -> Resolved:
+    archive, named, target, method, confidence = meaning
     match = Match(
         archive=archive.name,
         path=target.path,
@@ -75,135 +59,123 @@ def resolved(candidate: Candidate, name: str, section_id: str = "", *, cached: b
     return Resolved(archive, target, match)
 
 
-class Resolver:
-    def __init__(self, settings: SmartRetrieval, catalog: Catalog) -> None:
-        self._settings, self._catalog = settings, catalog
-        self._cache = Lru[_Mapping](settings.cache_size)
-        self._statistics = Statistics()
+def decide(name: str, tried: Sequence[Step], context: Context) -> Verdict:
+    """Stops at the first step that gives a sure meaning in any archive."""
+    offered: list[Meaning] = []
+    for step in tried:
+        found = []
+        for archive in context.archives:
+            with reading(archive.name, name):
+                found += [steps.with_marks_checked(each, name) for each in step(name, archive, context)]
+        sure = [each for each in found if each.confidence >= context.settings.smart_retrieval.min_confidence]
+        if sure:
+            return _choose(sure, found, context)
+        if sum(each.method == "unqualified" for each in found) > 1:
+            return Verdict(None, found, is_tie=True)
+        offered += found
+    # Each page keeps its surest meaning.
+    distinct = {(each.archive, each.target.id): each for each in sorted(offered, key=lambda each: each.confidence)}
+    return Verdict(None, sorted(distinct.values(), key=lambda each: -each.confidence))
 
-    def summary(self) -> dict[str, Any]:
-        return self._statistics.summary(enabled=self._settings.enabled, cache_size=len(self._cache))
 
-    def analysis(self) -> dict[str, Any]:
-        settings = self._settings
-        return self._statistics.analysis(
-            enabled=settings.enabled, cache_size=len(self._cache), capacity=settings.cache_size
+def _choose(sure: list[Meaning], found: list[Meaning], context: Context) -> Verdict:
+    def merit(meaning: Meaning) -> tuple[float, tuple[int, int], float]:
+        """Among certain meanings, the archive counts for more than the spelling."""
+        return min(meaning.confidence, CERTAIN), preference(meaning.archive), meaning.confidence
+
+    top = sure[0]
+    if len(sure) > 1:
+        top = max(editions.without_stale_copies(sure, lambda each: (each.archive, each.target.title)), key=merit)
+    others = [each for each in found if each is not top]
+    rivals = [each for each in others if each.archive is top.archive]
+    for rival in rivals:
+        # Of "Mercury (planet)" and "Mercury (element)", the better stocked is still only a guess.
+        if top.confidence - rival.confidence < _TIE or rival.method == top.method == "unqualified":
+            return Verdict(None, [top, *rivals], is_tie=True)
+    if copy := _better_copy(top, context):
+        return Verdict(copy, [top, *others])
+    return Verdict(top, others)
+
+
+def _better_copy(top: Meaning, context: Context) -> Meaning | None:
+    """A small archive's redirect says which article is meant. A better archive may have that article."""
+    if top.named.id == top.target.id:
+        return None
+    better = [archive for archive in context.archives if preference(archive) > preference(top.archive)]
+    for archive in sorted(better, key=preference, reverse=True):
+        with reading(archive.name):
+            for copy in steps.titled(top.target.title, archive, context):
+                if copy.confidence == steps.EXACT:
+                    return copy._replace(method=top.method, confidence=top.confidence)
+    return None
+
+
+def resolve(name: str, context: Context) -> Resolved:
+    """`name` is a path, a title, a citation or a URL."""
+    if not name.strip() or len(name) > LONGEST_NAME or _SURROGATE.search(name):
+        raise InvalidRequest(f"Give the title or path of an entry, in at most {LONGEST_NAME} characters.")
+    cache, start = context.services.name_cache, time.perf_counter()
+    try:
+        reference = references.locate(name.strip(), context)
+        found = _resolve(reference.name, name, context.only(reference.archives))
+    except NotFound:
+        cache.count(Route.FAILED, time.perf_counter() - start)
+        raise
+    match = found.match
+    if not reference.is_certain:
+        match.confidence = min(match.confidence, steps.LIKELY)
+    route = Route.CACHED if match.cached else Route.DIRECT if match.method == "direct" else Route.INEXACT
+    cache.count(route, time.perf_counter() - start, match.method)
+    return found
+
+
+def _resolve(name: str, requested: str, context: Context) -> Resolved:
+    is_smart = context.settings.smart_retrieval.enabled
+    # With several archives, an exact path in a small one should not beat a title in the main one.
+    exact = steps.direct_or_respelled if is_smart and len(context.archives) > 1 else steps.direct
+    for text, section_id in readings(name):
+        if best := decide(text, [exact], context).best:
+            return resolved(best, requested, section_id)
+    if not is_smart:
+        raise NotFound(f'No entry has the path "{name[:200]}". Search for it, and use a path from the results.')
+
+    cache, key = context.services.name_cache, (name, *(archive.zim.serial for archive in context.archives))
+    if known := cache.get(key):
+        meaning = Meaning(
+            context.archives[known.archive_index], known.named, known.target, known.method, known.confidence
         )
-
-    def climb(self, name: str, archives: Sequence[Archive], rungs: Sequence[Rung]) -> Outcome:
-        """Stops at the first rung that gives a sure candidate in any archive."""
-        offered: list[Candidate] = []
-        for rung in rungs:
-            found = []
-            for archive in archives:
-                with reading(archive.name, name):
-                    found += [ladder.with_marks_checked(each, name) for each in rung(archive, name)]
-            sure = [each for each in found if each.confidence >= self._settings.min_confidence]
-            if sure := editions.without_stale_copies(sure, lambda each: (each.archive, each.target.title)):
-                top = max(
-                    sure, key=lambda each: (min(each.confidence, CERTAIN), preference(each.archive), each.confidence)
-                )
-                others = [each for each in found if each is not top]
-                rivals = [each for each in others if each.archive is top.archive]
-                # Of "Mercury (planet)" and "Mercury (element)", the better stocked is still only a guess.
-                if any(
-                    top.confidence - each.confidence < _TIE or each.method == top.method == "unqualified"
-                    for each in rivals
-                ):
-                    return Outcome(None, [top, *rivals], is_tie=True)
-                return self._best_copy(top, others, archives)
-            if sum(each.method == "unqualified" for each in found) > 1:
-                return Outcome(None, found, is_tie=True)
-            offered += found
-        distinct = {(each.archive, each.target.id): each for each in sorted(offered, key=lambda each: each.confidence)}
-        return Outcome(None, sorted(distinct.values(), key=lambda each: -each.confidence))
-
-    @staticmethod
-    def _best_copy(top: Candidate, others: list[Candidate], archives: Sequence[Archive]) -> Outcome:
-        """A small archive's redirect says which article is meant. A better archive may have that article."""
-        better = [
-            each for each in archives if top.named.id != top.target.id and preference(each) > preference(top.archive)
-        ]
-        for archive in sorted(better, key=preference, reverse=True):
-            with reading(archive.name):
-                if copies := [each for each in ladder.titled(archive, top.target.title) if each.confidence == 1]:
-                    return Outcome(copies[0]._replace(method=top.method, confidence=top.confidence), [top, *others])
-        return Outcome(top, others)
-
-    def resolve(self, name: str, archives: Sequence[Archive]) -> Resolved:
-        """`name` is a path, a title or a citation."""
-        if not name.strip() or len(name) > LONGEST_NAME or _SURROGATE.search(name):
-            raise InvalidRequest(f"Give the title or path of an entry, in at most {LONGEST_NAME} characters.")
-        start = time.perf_counter()
-        try:
-            found = self._resolve(name, archives)
-        except NotFound:
-            self._statistics.record("failures", time.perf_counter() - start)
-            raise
-        match = found.match
-        outcome = "cache_hits" if match.cached else "direct_hits" if match.method == "direct" else "fallback_successes"
-        self._statistics.record(
-            outcome, time.perf_counter() - start, match.method if outcome == "fallback_successes" else None
-        )
-        return found
-
-    def revisit(self, match: Match, archive: Archive) -> Resolved:
-        """The entry of an earlier match, which is not counted again."""
-        if (best := self.climb(match.path, [archive], (ladder.direct,)).best) is None:
-            raise NotFound(f"An entry is no longer in {archive.name}. Search for it again:", options=[match.path])
-        return Resolved(archive, best.target, match)
-
-    def locate(self, name: str, archives: Sequence[Archive]) -> references.Reference:
-        return references.locate(name.strip(), archives, self._catalog)
-
-    def _resolve(self, requested: str, archives: Sequence[Archive]) -> Resolved:
-        reference = self.locate(requested, archives)
-        found = self._resolve_name(reference.name, reference.archives, requested)
-        if not reference.is_certain:
-            found.match.confidence = min(found.match.confidence, ladder.LIKELY)
-        return found
-
-    def _resolve_name(self, name: str, archives: Sequence[Archive], requested: str) -> Resolved:
-        spellings = readings(name)
-        for text, section_id in spellings:
-            # With several archives, an exact path in a small one should not beat a title in the main one.
-            rungs = (ladder.direct,) if len(archives) == 1 or not self._settings.enabled else (_exact,)
-            if best := self.climb(text, archives, rungs).best:
-                return resolved(best, requested, section_id)
-        if not self._settings.enabled:
-            raise NotFound(f'No entry has the path "{name[:200]}". Search for it, and use a path from the results.')
-
-        key = (name, *(archive.zim.serial for archive in archives))
-        if (known := self._cache.get(key)) and known.expiry > time.monotonic():
-            return resolved(
-                Candidate(archives[known.archive_index], *known.found), requested, known.section_id, cached=True
-            )
-        outcome = Outcome(None, [])
-        for number, (text, section_id) in enumerate(spellings):
-            is_last = number == len(spellings) - 1
-            outcome = self.climb(text, archives, (ladder.respelled, *GUESSES) if is_last else (ladder.respelled,))
-            if best := outcome.best:
-                # A title index that is still building may yet find something better.
-                if best.archive.titles.peek():
-                    expiry = time.monotonic() + lifetime(best.confidence, self._settings.cache_ttl)
-                    self._cache.put(key, _Mapping(expiry, archives.index(best.archive), section_id, best[1:]))
-                return resolved(best, requested, section_id)
-        raise not_found(name, outcome, len(archives) > 1)
+        return resolved(meaning, requested, known.section_id, cached=True)
+    best, section_id = _guess(name, context)
+    # A title index that is still building may yet find something better.
+    if context.indexes(best.archive).has_open_titles:
+        index = context.archives.index(best.archive)
+        cache.put(key, Remembered(index, best.named, best.target, best.method, best.confidence, section_id))
+    return resolved(best, requested, section_id)
 
 
-def _exact(archive: Archive, name: str) -> list[Candidate]:
-    return ladder.direct(archive, name) or ladder.respelled(archive, name)
+def _guess(name: str, context: Context) -> tuple[Meaning, str]:
+    """With the section's id. A name with a "#" is guessed at only without the part after it."""
+    *earlier, (text, section_id) = readings(name)
+    for whole, _ in earlier:
+        if best := decide(whole, [steps.respelled], context).best:
+            return best, ""
+    verdict = decide(text, [steps.respelled, *steps.GUESSES], context)
+    if verdict.best is None:
+        raise _not_found(name, verdict, names_archives=len(context.archives) > 1)
+    return verdict.best, section_id
 
 
 def readings(name: str) -> list[tuple[str, str]]:
     """Each entry and section that `name` may mean. A "#" is part of "C#", or else starts a section."""
     page, _, section_id = name.rpartition("#")
-    return [(name, "")] + ([(page, section_id)] if page and section_id[:1].strip() else [])
+    if page and section_id and not section_id[0].isspace():
+        return [(name, ""), (page, section_id)]
+    return [(name, "")]
 
 
-def not_found(name: str, outcome: Outcome, qualify: bool) -> NotFound:
-    nearest = outcome.others[:_OFFERED]
-    paths = [f"{each.archive.name}/{each.target.path}" if qualify else each.target.path for each in nearest]
+def _not_found(name: str, verdict: Verdict, *, names_archives: bool) -> NotFound:
+    nearest = verdict.others[:_MOST_OFFERED]
+    paths = [f"{each.archive.name}/{each.target.path}" if names_archives else each.target.path for each in nearest]
     candidates = [
         {
             "archive": each.archive.name,
@@ -213,7 +185,7 @@ def not_found(name: str, outcome: Outcome, qualify: bool) -> NotFound:
         }
         for each in nearest
     ]
-    if outcome.is_tie:
+    if verdict.is_tie:
         advice = f'"{name[:200]}" could mean several entries. Ask for one of:'
         return NotFound(advice, "ambiguous_entry", paths, candidates=candidates)
     advice = "The nearest are:" if paths else "Search for its subject instead."

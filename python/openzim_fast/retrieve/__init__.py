@@ -1,1 +1,1 @@
-"""From a query to ranked articles or passages."""
+"""The one pipeline that ranks passages for a question and pages for a search."""

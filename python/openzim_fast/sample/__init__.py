@@ -6,7 +6,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from openzim_fast.archives.writer import Page, Redirect, write_archive
+from openzim_fast.archives.writer import NewPage, NewRedirect, write_archive
 from openzim_fast.errors import ConfigError
 
 _ARTICLES = Path(__file__).with_name("articles.toml")
@@ -21,12 +21,12 @@ def _html(title: str, article: dict[str, Any]) -> str:
     return f'<title>{title}</title><body><h1>{title}</h1><table class="infobox">{facts}</table>{body}</body>'
 
 
-def sample_entries() -> list[Page | Redirect]:
-    entries: list[Page | Redirect] = []
+def sample_entries() -> list[NewPage | NewRedirect]:
+    entries: list[NewPage | NewRedirect] = []
     for title, article in tomllib.loads(_ARTICLES.read_text(encoding="utf-8")).items():
         path = title.replace(" ", "_")
-        entries.append(Page(path, title, _html(title, article)))
-        entries += [Redirect(name.replace(" ", "_"), name, path) for name in article.get("also", [])]
+        entries.append(NewPage(path, title, _html(title, article)))
+        entries += [NewRedirect(name.replace(" ", "_"), name, path) for name in article.get("also", [])]
     return entries
 
 

@@ -13,8 +13,8 @@ from mcp.server import Server, ServerRequestContext
 from openzim_fast import _core
 from openzim_fast.errors import InvalidRequest, ZimError
 from openzim_fast.library import Library
-from openzim_fast.render import payloads
-from openzim_fast.server import classic, exploring, prompts
+from openzim_fast.server import exploring, prompts
+from openzim_fast.server.compat import classic, encoding
 from openzim_fast.server.query import QUERY
 from openzim_fast.server.reading import GET, GET_SECTION
 from openzim_fast.server.resources import Resources
@@ -46,7 +46,7 @@ def _text(text: str) -> types.TextContent:
 
 
 def _failure(error: ZimError, tool: str) -> types.CallToolResult:
-    return types.CallToolResult(content=[_text(payloads.error(error, tool))], is_error=True)
+    return types.CallToolResult(content=[_text(encoding.error(error, tool))], is_error=True)
 
 
 def _call(library: Library, tool: Tool, arguments: Mapping[str, Any]) -> types.CallToolResult:

@@ -26,7 +26,7 @@ def create_app(library: Library) -> ASGIApp:
         return JSONResponse({"status": "ok"})
 
     def ready(_: Request) -> JSONResponse:
-        is_ready = any(os.access(root, os.R_OK) for root in library.catalog.roots)
+        is_ready = any(os.access(root, os.R_OK) for root in library.services.catalog.roots)
         return JSONResponse({"status": "ready" if is_ready else "not ready"}, 200 if is_ready else 503)
 
     app = create_server(
@@ -56,7 +56,7 @@ def _worker_app(paths: list[str], settings: Settings) -> ASGIApp:
 def serve(library: Library) -> None:
     settings = library.settings
     check_exposure(settings)
-    paths = [str(root) for root in library.catalog.roots]
+    paths = [str(root) for root in library.services.catalog.roots]
     factory = partial(_worker_app, paths, settings) if settings.workers > 1 else partial(create_app, library)
     config = uvicorn.Config(
         factory,

@@ -1,19 +1,18 @@
 """`zim_query`: a question, a topic or a command, in one tool."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta
 
 from openzim_fast.errors import InvalidRequest
 from openzim_fast.library import Library
-from openzim_fast.render import payloads
 from openzim_fast.results import Binary
-from openzim_fast.server.tool import Arguments, Output, Tool, is_viewable, refuse
+from openzim_fast.server.compat.encoding import encode
+from openzim_fast.server.compat.synthesis import synthesis
+from openzim_fast.server.tool import Arguments, Budget, Length, Offset, Output, Tool, budget_of, is_viewable, refuse
 
-_BUDGETS = {"tiny": 2000, "small": 4000, "medium": 6000, "large": 12000}
-Budget = Annotated[int, Meta(ge=500, le=64000)] | Literal["tiny", "small", "medium", "large"]
-Offset = Annotated[int, Meta(ge=0)]
-Length = Annotated[int, Meta(ge=1, le=2**31)]
+_MOST_SYNTHESIZED = 50
+_NO_BYTES = "Its bytes are not shown here. zim_get with binary=true returns them, in advanced mode."
 
 
 class QueryArguments(Arguments, kw_only=True):
@@ -29,20 +28,18 @@ class QueryArguments(Arguments, kw_only=True):
     synthesize: Annotated[bool, Meta(description="Passages as JSON")] = False
 
 
-def budget_of(given: int | str | None) -> int | None:
-    return _BUDGETS[given] if isinstance(given, str) else given
-
-
 def _query(library: Library, given: QueryArguments) -> Output | str:
     budget = budget_of(given.compact_budget)
     archive = given.zim_file_path
     if given.synthesize:
         refuse("synthesize", offset=given.offset, content_offset=given.content_offset, cursor=given.cursor)
-        if (given.limit or 0) > 50:
-            raise InvalidRequest("With synthesize, limit counts passages and is 50 at most.", "invalid_limit")
+        if (given.limit or 0) > _MOST_SYNTHESIZED:
+            raise InvalidRequest(
+                f"With synthesize, limit counts passages and is {_MOST_SYNTHESIZED} at most.", "invalid_limit"
+            )
         answer = library.passages(given.query, archive, limit=given.limit)
         budget = budget or library.settings.synthesize.output_char_budget
-        return payloads.encode(payloads.synthesis(answer, budget, compact=given.compact))
+        return encode(synthesis(answer, budget, compact=given.compact))
     reply = library.ask(
         given.query,
         archive,
@@ -55,8 +52,8 @@ def _query(library: Library, given: QueryArguments) -> Output | str:
         links=not given.compact,
     )
     binaries = [result for result in reply.results if isinstance(result, Binary)]
-    hint = "\nIts bytes are not shown here. zim_get with binary=true returns them, in advanced mode."
-    return Output(reply.text + hint * (not all(map(is_viewable, binaries))), tuple(filter(is_viewable, binaries)))
+    images = tuple(filter(is_viewable, binaries))
+    return Output(reply.text if len(images) == len(binaries) else f"{reply.text}\n{_NO_BYTES}", images)
 
 
 QUERY = Tool(

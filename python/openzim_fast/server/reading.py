@@ -5,15 +5,18 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from openzim_fast.errors import InvalidRequest, UnreadableEntry
-from openzim_fast.explore.articles import BINARY_LIMIT
 from openzim_fast.library import Library
-from openzim_fast.render import payloads
-from openzim_fast.results import Choices, Match
+from openzim_fast.operations.read import BINARY_LIMIT
+from openzim_fast.results import Binary
 from openzim_fast.server.arguments import is_placeholder
-from openzim_fast.server.query import Budget, Length, Offset, budget_of
-from openzim_fast.server.tool import Arguments, Output, Tool, is_viewable, refuse
+from openzim_fast.server.compat import articles
+from openzim_fast.server.compat.encoding import encode
+from openzim_fast.server.tool import Arguments, Budget, Length, Offset, Output, Tool, budget_of, is_viewable, refuse
 
+# As in openzim-mcp.
 _BINARY_DEFAULT = 10_000_000
+_SUMMARY_DEFAULT = 1500
+_PREVIEW = 200
 
 
 class GetArguments(Arguments, kw_only=True):
@@ -43,55 +46,56 @@ def _length(library: Library, *limits: int | None) -> int:
 
 
 def _get(library: Library, given: GetArguments) -> Output | str:
+    # Clients that fill in every argument send these for the two that they do not mean.
     if given.entry_paths == [] and (given.entry_path or given.main_page):
         given.entry_paths = None
     if is_placeholder(given.entry_path) and (given.entry_paths or given.main_page):
         given.entry_path = None
-    if (given.entry_path is not None) + (given.entry_paths is not None) + given.main_page != 1:
+    if [given.entry_path is not None, given.entry_paths is not None, given.main_page].count(True) != 1:
         raise InvalidRequest("Pass exactly one of entry_path, entry_paths and main_page.", "invalid_path_combination")
-    archive, links, length = (
-        given.zim_file_path,
-        not given.compact,
-        _length(library, given.max_content_length, budget_of(given.compact_budget)),
-    )
+    archive, links = given.zim_file_path, not given.compact
+    length = _length(library, given.max_content_length, budget_of(given.compact_budget))
+    if given.entry_path is not None:
+        return _get_one(library, given.entry_path, given, length)
     if given.entry_paths is not None:
         refuse("entry_paths", view=given.view != "full", binary=given.binary, content_offset=given.content_offset)
-        articles = library.read_all(given.entry_paths, archive, links=links)
-        files = {each.name: str(each.file) for each in library.catalog.readable}
-        return payloads.encode(payloads.batch(given.entry_paths, articles, length, files, archive))
-    if given.entry_path is None:
-        refuse("main_page", view=given.view != "full", binary=given.binary)
-        return payloads.encode(payloads.article(library.main_page(archive, links=links), given.content_offset, length))
-    name = given.entry_path
+        found = library.read_all(given.entry_paths, archive, links=links)
+        files = {each.name: str(each.file) for each in library.services.catalog.latest.readable}
+        return encode(articles.batch(given.entry_paths, found, length, files, archive))
+    refuse("main_page", view=given.view != "full", binary=given.binary)
+    return encode(articles.article(library.main_page(archive, links=links), given.content_offset, length))
+
+
+def _get_one(library: Library, name: str, given: GetArguments, length: int) -> Output | str:
+    archive = given.zim_file_path
     if given.binary:
         refuse("binary", view=given.view != "full", content_offset=given.content_offset)
-        return _binary(library, library.resolve(name, archive), given.max_content_length or _BINARY_DEFAULT)
+        try:
+            return _binary(library.binary(name, archive, limit=given.max_content_length or _BINARY_DEFAULT))
+        except UnreadableEntry as error:
+            # Half a file is of no use, so there is no partial reply.
+            error.prepend([f"max_content_length raises the limit on a file, up to {BINARY_LIMIT}."])
+            raise
     if given.view == "full":
-        match = library.resolve(name, archive)
-        if match.mime_type.startswith("image/") and match.mime_type != "image/svg+xml":
-            return _binary(library, match, _BINARY_DEFAULT)
-        return payloads.encode(payloads.article(library.read_match(match, links=links), given.content_offset, length))
+        found = library.read_or_view(name, archive, links=not given.compact, limit=_BINARY_DEFAULT)
+        return (
+            _binary(found)
+            if isinstance(found, Binary)
+            else encode(articles.article(found, given.content_offset, length))
+        )
     refuse(f'view="{given.view}"', content_offset=given.content_offset)
     if given.view == "toc":
-        return payloads.encode(payloads.toc(library.outline(name, archive)))
+        return encode(articles.toc(library.outline(name, archive)))
     if given.view == "structure":
-        outline = library.outline(name, archive, preview=200)
-        return payloads.encode(payloads.structure(outline, library.read_match(outline.match).text))
-    found = library.summary(name, archive)
-    if isinstance(found, Choices):
-        return payloads.encode(payloads.choices(library.resolve(name, archive), found))
-    return payloads.encode(payloads.summary(found, min(length, given.max_content_length or 1500)))
+        return encode(articles.structure(library.outline(name, archive, preview=_PREVIEW)))
+    length = min(length, given.max_content_length or _SUMMARY_DEFAULT)
+    return encode(articles.summary(library.summary(name, archive), length))
 
 
-def _binary(library: Library, match: Match, limit: int) -> Output:
-    try:
-        found = library.binary(match, limit=limit)
-    except UnreadableEntry as error:
-        # Half a file is of no use, so there is no partial reply.
-        error.prepend([f"max_content_length raises the limit on a file, up to {BINARY_LIMIT}."])
-        raise
-    viewable = is_viewable(found)
-    return Output(payloads.encode(payloads.binary(found, inline=not viewable)), (found,) * viewable)
+def _binary(found: Binary) -> Output:
+    if is_viewable(found):
+        return Output(encode(articles.binary(found, inline=False)), (found,))
+    return Output(encode(articles.binary(found, inline=True)))
 
 
 def _section(library: Library, given: SectionArguments) -> str:
@@ -107,7 +111,7 @@ def _section(library: Library, given: SectionArguments) -> str:
     if found.heading is None:
         raise InvalidRequest('Give a section_id. zim_get with view="toc" lists them.')
     length = _length(library, given.max_chars, budget_of(given.compact_budget))
-    return payloads.encode(payloads.section(found, given.content_offset, length))
+    return encode(articles.section(found, found.heading, given.content_offset, length))
 
 
 GET = Tool(

@@ -13,8 +13,9 @@ from mcp.shared.exceptions import MCPError
 
 from openzim_fast.errors import NotFound, UnreadableEntry, ZimError
 from openzim_fast.library import Library
-from openzim_fast.render import payloads
 from openzim_fast.render.fence import inert, inert_json
+from openzim_fast.server.compat import status
+from openzim_fast.server.compat.encoding import Payload
 from openzim_fast.text import shorten
 
 FILES = "zim://files"
@@ -37,7 +38,9 @@ class Resources:
         return handlers | (listening if self._library.settings.subscriptions_enabled else {})
 
     async def _names(self) -> dict[str, int]:
-        return await asyncio.to_thread(self._library.catalog.versions)
+        """A number for each readable archive that changes when its file does."""
+        snapshot = await asyncio.to_thread(self._library.services.catalog.snapshot)
+        return {archive.name: archive.zim.serial for archive in snapshot.readable}
 
     async def _list(self, *_: object) -> types.ListResourcesResult:
         archives = [
@@ -75,17 +78,17 @@ class Resources:
                 )
             return types.BlobResourceContents(uri=uri, mime_type=mime_type, blob=base64.b64encode(found.data).decode())
         body = (
-            [payloads.archive_row(info) for info in library.archives()]
+            [status.archive(info) for info in library.archives()]
             if uri == FILES
             else self._overview(unquote(name).rstrip("/"))
         )
         return types.TextResourceContents(uri=uri, mime_type=_JSON, text=inert_json(body))
 
-    def _overview(self, name: str) -> payloads.Payload:
-        archive, preview = self._library.catalog.one(name), ""
+    def _overview(self, name: str) -> Payload:
+        archive, preview = self._library.services.catalog.snapshot().one(name), ""
         with suppress(NotFound, UnreadableEntry):
             preview = shorten(self._library.main_page(name).text, 2000)
-        described = payloads.metadata(self._library.metadata(name))
+        described = status.metadata(self._library.metadata(name))
         parts = {key: described[key] for key in ("metadata", "namespaces")}
         return {"name": archive.name, "path": str(archive.file), **parts, "main_page_preview": preview}
 
@@ -111,6 +114,8 @@ class Resources:
             if now.keys() != before.keys():
                 await self._bus.publish(ResourcesListChanged())
             changed = sorted({name for name, _ in now.items() ^ before.items()})
-            for uri in [FILES] * bool(changed) + [f"zim://{quote(name)}" for name in changed]:
-                await self._bus.publish(ResourceUpdated(uri))
+            if changed:
+                await self._bus.publish(ResourceUpdated(FILES))
+            for name in changed:
+                await self._bus.publish(ResourceUpdated(f"zim://{quote(name)}"))
             before = now

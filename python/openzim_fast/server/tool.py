@@ -3,10 +3,10 @@
 import difflib
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from openzim_fast.errors import InvalidRequest
 from openzim_fast.library import Library
@@ -16,6 +16,14 @@ from openzim_fast.server.arguments import tidied
 # What model APIs take as images. SVG is text.
 _VIEWABLE = ("image/png", "image/jpeg", "image/gif", "image/webp")
 _LARGEST_IMAGE = 5_000_000
+_BUDGETS = {"tiny": 2000, "small": 4000, "medium": 6000, "large": 12000}
+Budget = Annotated[int, Meta(ge=500, le=64000)] | Literal["tiny", "small", "medium", "large"]
+Offset = Annotated[int, Meta(ge=0)]
+Length = Annotated[int, Meta(ge=1, le=2**31)]
+
+
+def budget_of(given: int | str | None) -> int | None:
+    return _BUDGETS[given] if isinstance(given, str) else given
 
 
 class Arguments(Struct, kw_only=True):
@@ -77,13 +85,20 @@ class Tool(NamedTuple):
         try:
             return msgspec.convert(tidied(given, self.schema()), self.arguments, strict=False)
         except msgspec.ValidationError as error:
-            problem, _, where = str(error).partition(" - at `$.")
-            name = where.rstrip("`")
-            code = "invalid_limit" if name == "limit" else "query_required" if "field `query`" in problem else None
-            allowed = self.schema()["properties"].get(name, {})
-            choices = [value for each in allowed.get("anyOf", [allowed]) for value in each.get("enum", [])]
-            advice = f"Use one of: {', '.join(choices)}." if choices else "Correct it and call again."
-            raise InvalidRequest(f"{name or self.name}: {problem[:300]}. {advice}", code) from error
+            raise self._invalid(str(error)) from error
+
+    def _invalid(self, message: str) -> InvalidRequest:
+        """msgspec gives the argument's name only in its message."""
+        problem, _, where = message.partition(" - at `$.")
+        name, code = where.rstrip("`"), None
+        if name == "limit":
+            code = "invalid_limit"
+        elif "field `query`" in problem:
+            code = "query_required"
+        allowed = self.schema()["properties"].get(name, {})
+        choices = [value for each in allowed.get("anyOf", [allowed]) for value in each.get("enum", [])]
+        advice = f"Use one of: {', '.join(choices)}." if choices else "Correct it and call again."
+        return InvalidRequest(f"{name or self.name}: {problem[:300]}. {advice}", code)
 
 
 def refuse(context: str, **given: object) -> None:

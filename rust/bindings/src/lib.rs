@@ -1,10 +1,13 @@
 //! `openzim_fast._core`: converts arguments and errors, and releases the GIL. No logic lives here.
 
-mod archive;
-mod derived;
+mod index;
+mod names;
 mod page;
+mod query;
 mod rank;
+mod reader;
 mod text;
+mod zim;
 
 use openzim_core::error::Error;
 use pyo3::create_exception;
@@ -51,18 +54,21 @@ impl From<Raised> for PyErr {
 #[pymodule]
 mod _core {
     #[pymodule_export]
-    use super::archive::{Archive, Entry, Found, PageCache, Preset, Zim};
+    use super::index::{LinkGraph, PassageIndex, Progress, TitleIndex};
     #[pymodule_export]
-    use super::derived::{LinkGraph, PassageIndex, Progress, TitleIndex};
+    use super::names::{Found, Names};
     #[pymodule_export]
-    use super::page::{Page, Section, parse_html};
+    use super::page::{Page, Section};
     #[pymodule_export]
-    use super::rank::{Filter, Passage, Question, feature_weights};
+    use super::query::{Filter, Misspellings, Rewrite, bare_path, path_spellings, tails, without_namespace};
     #[pymodule_export]
-    use super::text::{
-        Language, Rewrite, Rewriter, bare_path, compare_marks, fold, path_candidates, tails, without_namespace,
-        word_count,
-    };
+    use super::rank::{Scorer, Span, feature_weights};
+    #[pymodule_export]
+    use super::reader::{PageCache, Preset, Reader, parse_html};
+    #[pymodule_export]
+    use super::text::{Language, compare_marks, fold, word_count};
+    #[pymodule_export]
+    use super::zim::{Entry, Zim};
     #[pymodule_export]
     use super::{CoreError, Damaged, Interrupted, RedirectLoop, StaleIndex, Unreadable};
 

@@ -1,15 +1,8 @@
-use crate::Outcome;
-use crate::archive::Preset;
-use openzim_core::archive;
-use openzim_core::document::{Document, Kind, LinkKind};
-use openzim_core::rank;
+use crate::zim::printable_title;
+use openzim_core::document::{BlockKind, LinkKind};
+use openzim_core::{page, query};
 use pyo3::prelude::*;
 use std::sync::Arc;
-
-#[pyfunction]
-pub fn parse_html(py: Python, html: &str, preset: &Preset) -> Outcome<String> {
-    Ok(py.detach(|| Document::from_html(html, "", &preset.0))?.text)
-}
 
 #[pyclass(frozen, get_all)]
 pub struct Section {
@@ -21,7 +14,7 @@ pub struct Section {
 }
 
 #[pyclass(frozen)]
-pub struct Page(pub Arc<archive::Page>);
+pub struct Page(pub Arc<page::Page>);
 
 #[pymethods]
 impl Page {
@@ -37,7 +30,7 @@ impl Page {
 
     #[getter]
     fn title(&self) -> String {
-        self.0.entry.title().chars().filter(|c| !c.is_control()).collect()
+        printable_title(&self.0.entry)
     }
 
     #[getter]
@@ -51,8 +44,8 @@ impl Page {
     }
 
     #[getter]
-    fn is_post(&self) -> bool {
-        self.0.document.score.is_some()
+    fn is_question_page(&self) -> bool {
+        self.0.document.is_question_page()
     }
 
     fn metadata(&self) -> Vec<(&'static str, String)> {
@@ -73,19 +66,27 @@ impl Page {
     }
 
     #[pyo3(signature = (section=None, *, subsections=true, links=false))]
-    fn markdown(&self, section: Option<usize>, subsections: bool, links: bool) -> String {
+    fn markdown(
+        &self,
+        section: Option<usize>,
+        subsections: bool,
+        links: bool,
+    ) -> (String, Vec<(usize, usize, String)>) {
         let document = &self.0.document;
         let blocks = section.map_or(&document.blocks[..], |section| document.section_blocks(section, subsections));
-        document.markdown(blocks, links.then_some(&self.0.path))
+        let markdown = document.markdown(blocks, links.then_some(&self.0.path));
+        let tables = markdown.tables.into_iter().map(|table| (table.range.start, table.range.end, table.header));
+        (markdown.text, tables.collect())
     }
 
-    fn lead(&self) -> Vec<&str> {
-        self.0.document.lead().into_iter().map(|block| self.0.document.block_text(block)).collect()
+    fn lead(&self, most_blocks: Option<usize>) -> String {
+        self.0.document.lead(most_blocks.unwrap_or(usize::MAX))
     }
 
-    fn facts(&self) -> Vec<&str> {
-        let facts = self.0.document.blocks.iter().filter(|block| block.kind == Kind::Fact);
-        facts.map(|block| self.0.document.block_text(block)).collect()
+    fn infobox(&self) -> Vec<(&str, &str)> {
+        let document = &self.0.document;
+        let rows = document.facts.iter().filter(|fact| document.blocks[fact.block as usize].kind == BlockKind::Fact);
+        rows.map(|fact| (document.label(fact), document.value(fact))).collect()
     }
 
     fn links(&self, kind: &str) -> Vec<(&str, &str, Option<String>)> {
@@ -94,9 +95,11 @@ impl Page {
     }
 
     fn link_totals(&self) -> Vec<(&'static str, usize)> {
-        let mut totals = LinkKind::ALL.map(|kind| (kind.name(), 0));
-        self.0.document.links().for_each(|link| totals[link.kind() as usize].1 += 1);
-        totals.into()
+        let mut totals = [0; LinkKind::ALL.len()];
+        for link in self.0.document.links() {
+            totals[link.kind() as usize] += 1;
+        }
+        LinkKind::ALL.iter().map(|&kind| (kind.name(), totals[kind as usize])).collect()
     }
 
     fn choices(&self) -> Vec<(String, &str)> {
@@ -104,10 +107,10 @@ impl Page {
     }
 
     fn has_as_typed(&self, text: &str) -> bool {
-        rank::has_as_typed(self.0.entry.title(), text) || rank::has_as_typed(&self.0.document.text, text)
+        query::has_as_typed(self.0.entry.title(), text) || query::has_as_typed(&self.0.document.text, text)
     }
 
     fn completions(&self, prefix: &str) -> Vec<String> {
-        rank::completions(&self.0.document.text, prefix)
+        query::completions(&self.0.document.text, prefix)
     }
 }

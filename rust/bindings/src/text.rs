@@ -1,6 +1,4 @@
-use crate::Outcome;
-use crate::archive::Archive;
-use openzim_core::{paths, rewrite, text};
+use openzim_core::text;
 use pyo3::prelude::*;
 use std::sync::Arc;
 
@@ -12,26 +10,6 @@ pub fn fold(name: &str) -> String {
 #[pyfunction]
 pub fn word_count(text: &str) -> usize {
     text::word_count(text)
-}
-
-#[pyfunction]
-pub fn tails(topic: &str) -> Vec<String> {
-    rewrite::tails(topic)
-}
-
-#[pyfunction]
-pub fn path_candidates(path: &str) -> Vec<String> {
-    paths::candidates(path).into_iter().map(|(path, _)| path).collect()
-}
-
-#[pyfunction]
-pub fn bare_path(path: &str) -> String {
-    paths::bare(&paths::decode(path)).into()
-}
-
-#[pyfunction]
-pub fn without_namespace(path: &str) -> &str {
-    paths::bare(path)
 }
 
 #[pyfunction]
@@ -68,44 +46,5 @@ impl Language {
 
     fn stem(&self, word: &str) -> String {
         self.0.stem(word)
-    }
-}
-
-#[pyclass(frozen, get_all)]
-pub struct Rewrite {
-    text: String,
-    corrections: Vec<(String, String)>,
-    articles: usize,
-    hint: Option<(String, String)>,
-}
-
-#[pyclass(frozen)]
-pub struct Rewriter(rewrite::Misspellings);
-
-#[pymethods]
-impl Rewriter {
-    #[new]
-    #[pyo3(signature = (misspellings=None, exclusions=None))]
-    fn new(misspellings: Option<&str>, exclusions: Option<&str>) -> Outcome<Self> {
-        Ok(Rewriter(rewrite::Misspellings::parse(misspellings, exclusions)?))
-    }
-
-    #[getter]
-    fn warnings(&self) -> Vec<String> {
-        self.0.warnings.clone()
-    }
-
-    fn correct(&self, word: &str) -> Option<&str> {
-        self.0.correct(word)
-    }
-
-    fn excludes(&self, word: &str) -> bool {
-        self.0.excludes(word)
-    }
-
-    fn rewrite(&self, query: &str, archives: Vec<Py<Archive>>) -> Rewrite {
-        let is_title = |name: &str| archives.iter().any(|archive| archive.get().0.is_title(name));
-        let rewrite::Rewrite { text, corrections, articles, hint } = rewrite::rewrite(query, &self.0, is_title);
-        Rewrite { text, corrections, articles, hint }
     }
 }

@@ -1,16 +1,28 @@
 //! The hot path of openzim-fast. There is no Python in this crate.
 //!
-//! [`zim`] reads the file format and [`archive`] turns its entries into [`document`]s.
-//! [`rewrite`], [`paths`] and [`titles`] find what a name means, [`rank`] finds the passage that
-//! answers a question, and [`derived`] builds what is kept on disk. [`text`] serves them all.
+//! Each module uses only those above it in this list, and `tests/layers.rs` keeps it so.
+//!
+//! 1. [`error`]
+//! 2. [`text`]: words, folding and stems
+//! 3. [`zim`]: the file format
+//! 4. [`document`]: one pass from HTML
+//! 5. [`page`]: a parsed entry, its sentences, and the page cache
+//! 6. [`index`]: titles, links and passages, as kept on disk
+//! 7. [`query`]: rewriting, names and search operators
+//! 8. [`rank`]: which span of which page answers a question
 
-pub mod archive;
-pub mod derived;
 pub mod document;
 pub mod error;
-pub mod paths;
+pub mod index;
+pub mod page;
+pub mod query;
 pub mod rank;
-pub mod rewrite;
 pub mod text;
-pub mod titles;
 pub mod zim;
+
+/// Property tests give the same cases on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(0);
+    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
+}

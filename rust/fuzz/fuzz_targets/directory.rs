@@ -1,8 +1,8 @@
 //! Any bytes, as a ZIM file: scan it, index its titles and read its entries.
 #![no_main]
 
-use openzim_core::derived::Progress;
-use openzim_core::titles::TitleIndex;
+use openzim_core::index::Progress;
+use openzim_core::index::titles::TitleIndex;
 use openzim_core::zim::{Target, Zim};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -5,6 +5,9 @@ use super::tag::{Attribute, Tag};
 use html5gum::{Emitter, State, Tokenizer, naive_next_state};
 use std::convert::Infallible;
 
+/// Only short comments mean anything to us.
+const LONGEST_COMMENT: usize = 20;
+
 pub fn feed(html: &str, builder: &mut Builder) {
     let sink = Sink {
         builder,
@@ -125,7 +128,7 @@ impl Emitter for Sink<'_, '_> {
     }
 
     fn push_comment(&mut self, text: &[u8]) {
-        self.comment.extend(text.iter().take(20usize.saturating_sub(self.comment.len())));
+        self.comment.extend(text.iter().take(LONGEST_COMMENT.saturating_sub(self.comment.len())));
     }
 
     /// mwoffliner wraps its licence footer in these, and libzim's own indexer honours them.

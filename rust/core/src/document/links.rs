@@ -1,7 +1,7 @@
 //! Where does a page point?
 
-use super::{Document, Kind, span};
-use crate::paths;
+use super::href;
+use super::{BlockKind, Document, to_usize};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use std::borrow::Cow;
 
@@ -21,7 +21,12 @@ impl LinkKind {
     pub const ALL: [LinkKind; 4] = [Self::Internal, Self::External, Self::Media, Self::Anchor];
 
     pub fn name(self) -> &'static str {
-        ["internal", "external", "media", "anchor"][self as usize]
+        match self {
+            Self::Internal => "internal",
+            Self::External => "external",
+            Self::Media => "media",
+            Self::Anchor => "anchor",
+        }
     }
 }
 
@@ -37,22 +42,22 @@ impl Link<'_> {
     pub fn kind(&self) -> LinkKind {
         match self.href {
             _ if self.is_media => LinkKind::Media,
-            href if href.is_empty() || href.starts_with('#') => LinkKind::Anchor,
-            href if paths::is_external(href) => LinkKind::External,
+            target if target.is_empty() || target.starts_with('#') => LinkKind::Anchor,
+            target if href::is_external(target) => LinkKind::External,
             _ => LinkKind::Internal,
         }
     }
 
     /// The path in the archive that it leads to from the page at `base`.
     pub fn path(&self, base: &str) -> Option<String> {
-        (!paths::is_external(self.href)).then(|| paths::join(base, self.href).0)
+        (!href::is_external(self.href)).then(|| href::join(base, self.href).path)
     }
 
     /// A Markdown destination that can be passed back as an entry path.
     pub(super) fn destination(&self, base: &str) -> String {
         let mut target = self.href.to_string();
-        if matches!(self.kind(), LinkKind::Internal | LinkKind::Media) && !paths::is_external(self.href) {
-            let (path, fragment) = paths::join(base, self.href);
+        if matches!(self.kind(), LinkKind::Internal | LinkKind::Media) && !href::is_external(self.href) {
+            let href::Destination { path, fragment } = href::join(base, self.href);
             target = if fragment.is_empty() { path } else { format!("{path}#{fragment}") };
         }
         if target.contains(|c: char| c.is_ascii_control() || matches!(c, ' ' | '<' | '>' | '\\')) {
@@ -90,11 +95,11 @@ pub(super) fn escaped(text: &str) -> Cow<'_, str> {
 impl Document {
     pub fn links(&self) -> impl Iterator<Item = Link<'_>> {
         self.marks.iter().map(|mark| Link {
-            href: &self.targets[span(&mark.href)],
+            href: &self.targets[to_usize(&mark.href)],
             text: mark
                 .alt
                 .as_ref()
-                .map_or_else(|| self.text.get(span(&mark.range)).unwrap_or(""), |alt| &self.targets[span(alt)]),
+                .map_or_else(|| self.text.get(to_usize(&mark.range)).unwrap_or(""), |alt| &self.targets[to_usize(alt)]),
             is_media: mark.alt.is_some(),
             offset: mark.range.start as usize,
         })
@@ -104,11 +109,12 @@ impl Document {
     pub fn choices(&self, base: &str) -> Vec<(String, &str)> {
         let mut links = self.links().filter(|link| link.kind() == LinkKind::Internal).peekable();
         let mut found = Vec::new();
-        for block in self.blocks.iter().filter(|block| block.kind == Kind::Item) {
+        for block in self.blocks.iter().filter(|block| block.kind == BlockKind::Item) {
             while links.next_if(|link| link.offset < block.range.start as usize).is_some() {}
-            let path =
-                links.peek().filter(|link| link.offset < block.range.end as usize).and_then(|link| link.path(base));
-            found.extend(path.map(|path| (path, self.block_text(block).trim_start_matches([' ', '-']))));
+            let first = links.peek().filter(|link| link.offset < block.range.end as usize);
+            if let Some(path) = first.and_then(|link| link.path(base)) {
+                found.push((path, &self.text[to_usize(&(block.text_start..block.range.end))]));
+            }
         }
         found
     }

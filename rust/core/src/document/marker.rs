@@ -94,3 +94,15 @@ fn roman(mut number: i64) -> String {
     }
     label
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn letters_and_numerals_count_as_a_browsers_do() {
+        assert_eq!([1, 26, 27, 703].map(letters), ["a", "z", "aa", "aaa"]);
+        assert_eq!([4, 9, 14, 1994].map(roman), ["iv", "ix", "xiv", "mcmxciv"]);
+        assert_eq!(Marker { numbering: Numbering::LowerRoman, number: 0, awaits_length: false }.text(), "0. ");
+    }
+}

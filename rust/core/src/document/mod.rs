@@ -6,8 +6,10 @@ mod assemble;
 mod builder;
 mod css;
 mod elements;
+pub mod href;
 mod html;
 mod links;
+mod markdown;
 mod marker;
 mod mathml;
 mod posts;
@@ -19,6 +21,8 @@ mod tag;
 
 pub use css::Sheet;
 pub use links::{Link, LinkKind};
+pub use markdown::{Markdown, TableRows};
+pub use posts::POST_LEVEL;
 pub use preset::{Preset, Role};
 
 use crate::error::{Error, Result};
@@ -30,7 +34,7 @@ pub const SIZE_LIMIT: u64 = 32 << 20;
 const MOST_BLOCKS: usize = 500_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum BlockKind {
     Heading,
     Paragraph,
     Item,
@@ -49,9 +53,19 @@ pub enum Kind {
 /// A stretch of [`Document::text`].
 #[derive(Clone, Debug)]
 pub struct Block {
-    pub kind: Kind,
+    pub kind: BlockKind,
     pub section: u32,
     pub range: Range<u32>,
+    /// Where its own words start, after any marker or fence.
+    pub text_start: u32,
+}
+
+/// A row of an infobox, or of a table in the lead. A label without a value heads the rows below it.
+#[derive(Clone, Debug)]
+pub struct Fact {
+    pub block: u32,
+    label: Range<u32>,
+    value: Range<u32>,
 }
 
 /// Section 0 is the lead. It has level 1, and no id or title.
@@ -89,6 +103,7 @@ pub struct Document {
     pub text: String,
     pub blocks: Vec<Block>,
     pub sections: Vec<Section>,
+    pub facts: Vec<Fact>,
     marks: Vec<Mark>,
     targets: String,
     /// Where a meta refresh sends the reader.
@@ -101,7 +116,7 @@ pub struct Document {
     pub score: Option<i64>,
 }
 
-pub(crate) fn span(range: &Range<u32>) -> Range<usize> {
+pub(crate) fn to_usize(range: &Range<u32>) -> Range<usize> {
     range.start as usize..range.end as usize
 }
 
@@ -144,7 +159,7 @@ impl Document {
                 run.text.push('\n');
             } else if !run.text.is_empty() {
                 run.trim_end();
-                pieces.push(run::Piece::new(Kind::Paragraph, std::mem::take(&mut run)));
+                pieces.push(run::Piece::new(BlockKind::Paragraph, std::mem::take(&mut run)));
                 check_blocks(pieces.len())?;
             }
         }
@@ -152,61 +167,45 @@ impl Document {
     }
 
     pub fn block_text(&self, block: &Block) -> &str {
-        &self.text[span(&block.range)]
+        &self.text[to_usize(&block.range)]
     }
 
-    /// The blocks of a section after its heading.
-    pub fn section_blocks(&self, section: usize, subsections: bool) -> &[Block] {
-        let Some(this) = self.sections.get(section) else { return &[] };
-        let ends = |other: &&Section| !subsections || section == 0 || other.level <= this.level;
-        let end = self.sections[section + 1..].iter().find(ends);
-        let start = this.first_block as usize + usize::from(section > 0);
-        &self.blocks[start..end.map_or(self.blocks.len(), |next| next.first_block as usize)]
+    pub fn label(&self, fact: &Fact) -> &str {
+        &self.text[to_usize(&fact.label)]
     }
 
-    /// `blocks` must be consecutive. Given the page's own path as `base`, links and images get markup.
-    pub fn markdown(&self, blocks: &[Block], base: Option<&str>) -> String {
-        let (Some(first), Some(last)) = (blocks.first(), blocks.last()) else { return String::new() };
-        let (mut done, end) = (first.range.start as usize, last.range.end as usize);
-        let mut out = String::with_capacity(end - done);
-        if let Some(base) = base {
-            let in_code = |at: usize| {
-                blocks
-                    .get(blocks.partition_point(|block| block.range.end as usize <= at))
-                    .is_some_and(|block| block.kind == Kind::Code)
-            };
-            for mark in self.links() {
-                let stop = mark.offset + if mark.is_media { 0 } else { mark.text.len() };
-                if mark.offset < done
-                    || stop > end
-                    || mark.text.is_empty()
-                    || in_code(mark.offset)
-                    || !self.text.is_char_boundary(mark.offset)
-                {
-                    continue;
-                }
-                out.push_str(&self.text[done..mark.offset]);
-                out.push_str(if mark.is_media { "![" } else { "[" });
-                out.push_str(&links::escaped(mark.text));
-                out.push_str("](");
-                out.push_str(&mark.destination(base));
-                out.push(')');
-                done = stop;
-            }
+    pub fn value(&self, fact: &Fact) -> &str {
+        &self.text[to_usize(&fact.value)]
+    }
+
+    pub fn is_question_page(&self) -> bool {
+        self.score.is_some()
+    }
+
+    /// The header of the table that the block with this number is a row of.
+    pub fn header_of(&self, block: usize) -> Option<&Block> {
+        let is_row = |block: &Block| block.kind == BlockKind::Row;
+        if !is_row(&self.blocks[block]) {
+            return None;
         }
-        out + &self.text[done..end]
+        self.blocks[..block].iter().rfind(|above| !is_row(above)).filter(|above| above.kind == BlockKind::Header)
     }
 
-    /// The opening prose: the lead's, or the first section's where the lead has none.
-    pub fn lead(&self) -> Vec<&Block> {
-        let prose = |block: &&Block| matches!(block.kind, Kind::Paragraph | Kind::Item | Kind::Code);
-        let section = self.blocks.iter().find(prose).map(|block| block.section);
-        self.blocks.iter().filter(prose).take_while(|block| Some(block.section) == section).collect()
+    /// The blocks of a section after its heading. The lead has neither a heading nor subsections.
+    pub fn section_blocks(&self, number: usize, subsections: bool) -> &[Block] {
+        let Some(section) = self.sections.get(number) else { return &[] };
+        let is_lead = number == 0;
+        let is_inside = |other: &Section| subsections && !is_lead && other.level > section.level;
+        let next = self.sections[number + 1..].iter().find(|other| !is_inside(other));
+        let start = if is_lead { 0 } else { section.first_block as usize + 1 };
+        &self.blocks[start..next.map_or(self.blocks.len(), |next| next.first_block as usize)]
     }
 
     pub fn heap_size(&self) -> usize {
-        let tables = size_of_val(&*self.blocks) + size_of_val(&*self.marks) + 128 * self.sections.len();
-        self.text.len() + self.targets.len() + tables
+        /// With its id and title.
+        const SECTION_BYTES: usize = 128;
+        let lists = size_of_val(&*self.blocks) + size_of_val(&*self.marks) + size_of_val(&*self.facts);
+        self.text.len() + self.targets.len() + lists + SECTION_BYTES * self.sections.len()
     }
 }
 
@@ -225,3 +224,6 @@ fn check_size(len: usize) -> Result<()> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests;

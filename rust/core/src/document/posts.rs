@@ -1,8 +1,11 @@
 //! In which order does a Q&A page read? The question, the accepted answer, then the rest by score.
 
 use super::run::{Piece, Run};
-use super::{Document, Kind};
+use super::{BlockKind, Document};
 use std::cmp::Reverse;
+
+/// Each post is a section of this level, and the question is the first.
+pub const POST_LEVEL: u8 = 2;
 
 #[derive(Default)]
 pub struct Post {
@@ -22,15 +25,17 @@ pub fn arrange(mut posts: Vec<Post>, document: &mut Document) -> Vec<Piece> {
             _ if post.accepted => (format!("answer-{at}"), "Accepted answer".into()),
             _ => (format!("answer-{at}"), format!("Answer {at}")),
         };
-        out.push(Piece::heading(2, &id, &format!("{name}{score}")));
+        out.push(Piece::heading(POST_LEVEL, &id, &format!("{name}{score}")));
         if at == 0 && !document.tags.is_empty() {
-            out.push(Piece::new(Kind::Source, Run::of(&format!("Tags: {}", document.tags.join(", ")))));
+            out.push(Piece::new(BlockKind::Source, Run::of(&format!("Tags: {}", document.tags.join(", ")))));
         }
-        let mut in_comments = false;
+        let mut has_comments = false;
         for mut piece in post.pieces {
-            piece.level = (piece.level + 2).min(6);
-            if piece.kind == Kind::Aside && !std::mem::replace(&mut in_comments, true) {
-                out.push(Piece::new(Kind::Aside, Run::of("Comments:")));
+            // A post's own headings go under the one that names it.
+            piece.level = (piece.level + POST_LEVEL).min(6);
+            if piece.kind == BlockKind::Aside && !has_comments {
+                has_comments = true;
+                out.push(Piece::new(BlockKind::Aside, Run::of("Comments:")));
             }
             out.push(piece);
         }

@@ -2,7 +2,8 @@
 
 use super::css::Shift;
 use super::marker::{Marker, indent};
-use super::{Kind, Mark};
+use super::{BlockKind, Mark};
+use std::ops::Range;
 
 const SUPERSCRIPTS: (&str, &str) = ("0123456789+-−–=()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿ");
 const SUBSCRIPTS: (&str, &str) = ("0123456789+-−–=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎");
@@ -16,7 +17,7 @@ pub struct Run {
 /// A finished block that has not yet been given its place in the document.
 #[derive(Debug)]
 pub struct Piece {
-    pub kind: Kind,
+    pub kind: BlockKind,
     pub run: Run,
     /// Set on the first block of a list item.
     pub marker: Option<Marker>,
@@ -25,31 +26,26 @@ pub struct Piece {
     /// For a heading.
     pub level: u8,
     pub id: String,
+    /// For code.
+    pub language: String,
+    pub fact: Option<FactParts>,
+}
+
+/// Where a row's label and value are in its run.
+#[derive(Debug)]
+pub struct FactParts {
+    pub label: Range<u32>,
+    pub value: Range<u32>,
 }
 
 impl Piece {
-    pub fn new(kind: Kind, run: Run) -> Self {
-        Piece { kind, run, marker: None, list_depth: 0, is_quoted: false, level: 0, id: String::new() }
+    pub fn new(kind: BlockKind, run: Run) -> Self {
+        let (id, language) = (String::new(), String::new());
+        Piece { kind, run, marker: None, list_depth: 0, is_quoted: false, level: 0, id, language, fact: None }
     }
 
-    /// A code block, in a fence longer than any run of backticks that it holds.
-    pub fn code(code: &Run, language: &str) -> Self {
-        let longest = code.text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-        let fence = "`".repeat(longest.max(2) + 1);
-        let newline = if code.text.starts_with('\n') { "" } else { "\n" };
-        let mut fenced = Run { text: format!("{fence}{language}{newline}"), marks: Vec::new() };
-        fenced.append(code);
-        fenced.text += &format!("\n{fence}");
-        Piece::new(Kind::Code, fenced)
-    }
-
-    /// The lines between a code block's fences, or the text of any other block.
-    pub fn unfenced(&self) -> &str {
-        let text = &self.run.text;
-        match (self.kind, text.find('\n'), text.rfind('\n')) {
-            (Kind::Code, Some(first), Some(last)) if first < last => &text[first + 1..last],
-            _ => text,
-        }
+    pub fn code(code: Run, language: String) -> Self {
+        Piece { language, ..Piece::new(BlockKind::Code, code) }
     }
 
     /// The item's number, such as "3. ", if it has one.
@@ -68,7 +64,7 @@ impl Piece {
     }
 
     pub fn heading(level: u8, id: &str, title: &str) -> Self {
-        Piece { level, id: id.into(), ..Piece::new(Kind::Heading, Run::of(title)) }
+        Piece { level, id: id.into(), ..Piece::new(BlockKind::Heading, Run::of(title)) }
     }
 }
 
@@ -90,16 +86,19 @@ impl Run {
         let (mut done, mut at) = (0, 0);
         let mut after_space = matches!(self.text.as_bytes().last(), None | Some(b' ' | b'\n'));
         while at < bytes.len() {
+            // How many bytes to take out, and whether they count as white space.
             let (width, is_space) = match bytes[at] {
                 b' ' if !after_space => (0, true),
                 b' ' | b'\t' | b'\n' | b'\r' => (1, true),
                 0..0x20 | 0x7F => (1, false),
-                // No-break space, soft hyphen and the C1 controls.
-                0xC2 if matches!(bytes[at + 1], 0x80..=0xA0 | 0xAD) => (2, bytes[at + 1] == 0xA0),
+                // In UTF-8: a no-break space, then the C1 controls and the soft hyphen.
+                0xC2 if bytes[at + 1] == 0xA0 => (2, true),
+                0xC2 if matches!(bytes[at + 1], 0x80..=0x9F | 0xAD) => (2, false),
                 _ => (0, false),
             };
             if width == 0 {
-                (at, after_space) = (at + 1, is_space);
+                at += 1;
+                after_space = is_space;
                 continue;
             }
             self.text.push_str(&text[done..at]);
@@ -150,7 +149,7 @@ impl Run {
 
     /// Puts `open` and `close` around the text from `start` on, unless that is blank.
     pub fn wrap(&mut self, start: u32, open: &str, close: &str) {
-        let spaced = self.text.ends_with(' ');
+        let ends_in_space = self.text.ends_with(' ');
         let inner = &self.text[start as usize..];
         let (start, len) = (self.len() - inner.trim_start().len() as u32, inner.trim().len() as u32);
         if len == 0 {
@@ -159,7 +158,9 @@ impl Run {
         self.truncate(start + len);
         self.insert(start, open);
         self.text.push_str(close);
-        self.text.extend(spaced.then_some(' '));
+        if ends_in_space {
+            self.text.push(' ');
+        }
     }
 
     /// Adds `text` at `at`, keeping each link on its own text.

@@ -48,12 +48,15 @@ fn drop_punctuation(name: &str, key: &mut String) {
             '-' => key.is_empty() && next.is_ascii_digit() || ends_in_dashes && chars.clone().all(|c| c == '-'),
             _ => !c.is_ascii() && !is_separator(c),
         };
-        if kept || c == '&' {
-            if (gap || c == '&') && !key.is_empty() {
+        if c == '&' {
+            key.push_str(if key.is_empty() { "and" } else { " and" });
+            gap = true;
+        } else if kept {
+            if gap && !key.is_empty() {
                 key.push(' ');
             }
-            gap = c == '&';
-            if gap { key.push_str("and") } else { key.push(c.to_ascii_lowercase()) }
+            key.push(c.to_ascii_lowercase());
+            gap = false;
         } else if c != '\'' && c != '.' {
             gap = true;
         }
@@ -110,4 +113,30 @@ pub(super) fn plain_letters(text: &str) -> String {
         }
     }
     if plain.is_ascii() { plain } else { plain.nfc().collect() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    #[test]
+    fn what_tells_names_apart_survives() {
+        for (one, other) in [("10²", "102"), ("C--", "C"), ("-40", "40"), ("3.5", "35"), ("か", "が"), ("!!!", "???")]
+        {
+            assert_ne!(fold(one), fold(other));
+        }
+        assert_eq!(fold("AT&T  (U.S.)"), "at and t us");
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+        #[test]
+        fn case_underscores_and_unicode_form_do_not_matter(name in "[a-zéñøßё][a-zéñøßё0-9 ,'()-]{0,20}") {
+            let key = fold(&name);
+            prop_assert_eq!(&fold(&name.to_uppercase()), &key);
+            prop_assert_eq!(&fold(&name.replace(' ', "_")), &key);
+            prop_assert_eq!(&fold(&name.nfd().collect::<String>()), &key);
+        }
+    }
 }

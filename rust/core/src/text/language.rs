@@ -1,7 +1,7 @@
 //! Which words of a language carry meaning, and what are their stems?
 
 use super::fold::plain_letters;
-use super::words::{is_unspaced, words};
+use super::words::{Word, is_unspaced, words};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use snowball_stemmers_rs::{Algorithm, Stemmer};
 use std::cell::RefCell;
@@ -16,6 +16,8 @@ const QUESTION_WORDS: &str = include_str!("../../data/question_words.txt");
 const REMEMBERED_STEMS: usize = 100_000;
 /// Xapian drops longer terms too.
 const LONGEST_WORD: usize = 64;
+/// In bytes, as in "dell'arte".
+const LONGEST_ELISION: usize = 4;
 
 static IRREGULAR: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
     let lines = include_str!("../../data/irregular_forms.txt").lines().filter(|line| !line.starts_with('#'));
@@ -85,25 +87,31 @@ impl Language {
     pub fn content_words(&self, query: &str) -> Vec<String> {
         let mut all = Vec::new();
         words(query, |word| all.push(word));
-        let is_pair = |text: &str| text.starts_with(is_unspaced) && text.chars().count() == 2;
-        // A stop word of two characters, such as 什么, also spoils the pairs that overlap it.
-        let stops = all.iter().filter(|word| is_pair(word.text) && self.is_stop_word(word.text));
-        let stops: FxHashSet<_> =
-            stops.flat_map(|word| word.text.char_indices().map(|(at, _)| word.start + at)).collect();
-        let shouted = !query.chars().any(char::is_lowercase);
-        let meaningful = all.iter().filter(|word| {
+        let spoiled = self.places_of_paired_stop_words(&all);
+        let is_all_capitals = !query.chars().any(char::is_lowercase);
+        let is_meaningful = |word: &&Word| {
             // "WHO" and "US" are names when the rest is not in capitals.
-            let acronym = !shouted && word.text.len() > 1 && word.text.bytes().all(|b| b.is_ascii_uppercase());
-            let spoiled = word.text.char_indices().any(|(at, _)| stops.contains(&(word.start + at)));
-            !spoiled && (acronym || !self.is_stop_word(word.text))
-        });
-        let mut chosen: Vec<_> = meaningful.collect();
+            let is_acronym =
+                !is_all_capitals && word.text.len() > 1 && word.text.bytes().all(|b| b.is_ascii_uppercase());
+            !word.places().any(|place| spoiled.contains(&place)) && (is_acronym || !self.is_stop_word(word.text))
+        };
+        let mut chosen: Vec<_> = all.iter().filter(is_meaningful).collect();
         if chosen.is_empty() {
             chosen = all.iter().collect();
         }
-        let mut seen = FxHashSet::default();
-        chosen.retain(|word| seen.insert(self.term(word.text)));
-        chosen.iter().map(|word| word.text.to_lowercase().replace('’', "'")).collect()
+        let (mut seen, mut distinct) = (FxHashSet::default(), Vec::new());
+        for word in chosen {
+            if seen.insert(self.term(word.text)) {
+                distinct.push(word.text.to_lowercase().replace('’', "'"));
+            }
+        }
+        distinct
+    }
+
+    /// A stop word of two characters, such as 什么, also spoils the pairs that overlap it.
+    fn places_of_paired_stop_words(&self, words: &[Word]) -> FxHashSet<usize> {
+        let is_pair = |word: &&Word| word.text.starts_with(is_unspaced) && word.text.chars().count() == 2;
+        words.iter().filter(is_pair).filter(|word| self.is_stop_word(word.text)).flat_map(Word::places).collect()
     }
 
     pub fn expects(&self, query: &str) -> Expects {
@@ -123,7 +131,7 @@ impl Language {
         let word = &word[..word.floor_char_boundary(LONGEST_WORD)];
         let mut plain = if word.is_ascii() { word.to_ascii_lowercase() } else { plain_letters(word) };
         if let Some((before, after)) = plain.split_once('\'') {
-            let elided = matches!(self.code.as_str(), "fr" | "it" | "ca") && before.len() <= 4;
+            let elided = matches!(self.code.as_str(), "fr" | "it" | "ca") && before.len() <= LONGEST_ELISION;
             plain = match after {
                 "s" => before.into(),
                 _ if elided => after.into(),
@@ -158,6 +166,10 @@ impl Language {
         });
     }
 
+    pub fn content_terms(&self, text: &str) -> Vec<TermId> {
+        self.content_words(text).iter().map(|word| self.term(word)).collect()
+    }
+
     pub fn terms_of(&self, text: &str) -> Vec<TermId> {
         let mut terms = Vec::new();
         self.terms(text, |_, term| terms.push(term));
@@ -178,4 +190,30 @@ fn algorithm(code: &str) -> Option<Algorithm> {
         ("tr", Turkish), ("uk", Ukrainian), ("yi", Yiddish),
     ];
     known.into_iter().find(|(known, _)| *known == code).map(|(_, algorithm)| algorithm)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn content_words_are_distinct_and_keep_acronyms() {
+        let english = Language::get("eng");
+        assert_eq!(english.content_words("Who runs the WHO, and ran it?"), ["runs", "who"]);
+        assert_eq!(english.content_words("to be"), ["to", "be"]);
+    }
+
+    #[test]
+    fn the_first_cue_says_what_answer_is_expected() {
+        let expects = |query| Language::get("eng").expects(query);
+        assert_eq!(
+            [expects("when did who win"), expects("how many"), expects("why")],
+            [Expects::Date, Expects::Number, Expects::Anything]
+        );
+    }
+
+    #[test]
+    fn any_form_of_a_language_tag_will_do() {
+        assert_eq!(["fra,eng", "FR", "fr-CA", ""].map(|tag| Language::get(tag).code.clone()), ["fr", "fr", "fr", "en"]);
+    }
 }

@@ -35,6 +35,7 @@ fn first_sentence(text: &str) -> usize {
                     return text.len() - after.len();
                 }
             }
+            // The later bytes of a character, and then the first byte of one beyond ASCII.
             0x80..=0xBF => continue,
             0xC0.. => {
                 if let Some(after) = text[at..].strip_prefix(['。', '！', '？', '؟', '।']) {
@@ -58,4 +59,22 @@ fn is_abbreviation(before: &str) -> bool {
     // A short number before a stop is an ordinal or a list marker, as in "am 3. Mai".
     let ordinal = (1..=2).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_digit());
     initial || ordinal || ABBREVIATIONS.contains(&word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+        #[test]
+        fn sentences_are_bounded_and_lose_only_white_space(text in "(Dr|[Aa]|é|3|[.!?。”)]| |\n|a{300}){0,40}") {
+            let mut found = Vec::new();
+            sentences(&text, |range| found.push(&text[range]));
+            let without_space = |text: &str| text.replace(char::is_whitespace, "");
+            prop_assert_eq!(without_space(&found.concat()), without_space(&text));
+            prop_assert!(found.iter().all(|sentence| !sentence.is_empty() && sentence.chars().count() < 2 * LONGEST));
+        }
+    }
 }

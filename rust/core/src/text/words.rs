@@ -10,6 +10,13 @@ pub struct Word<'a> {
     pub start: usize,
 }
 
+impl Word<'_> {
+    /// Where each of its characters starts in the text.
+    pub fn places(&self) -> impl Iterator<Item = usize> {
+        self.text.char_indices().map(|(at, _)| self.start + at)
+    }
+}
+
 /// Han, kana and Hangul, which libzim indexes as single characters and pairs.
 fn is_cjk(c: char) -> bool {
     matches!(c, '\u{3041}'..='\u{30FA}' | 'ー' | '\u{3400}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7A3}')
@@ -39,64 +46,104 @@ fn is_letter(c: char) -> bool {
 /// assert_eq!(found, ["C++", "isn't", "3.5", "in", "東", "東京", "京"]);
 /// ```
 pub fn words<'a>(text: &'a str, mut found: impl FnMut(Word<'a>)) {
-    let bytes = text.as_bytes();
-    let char_at = |at: usize| text[at..].chars().next().unwrap_or(' ');
     let mut at = 0;
-    while at < bytes.len() {
-        if bytes[at].is_ascii() && !bytes[at].is_ascii_alphanumeric() {
+    while let Some(&byte) = text.as_bytes().get(at) {
+        if byte.is_ascii() && !byte.is_ascii_alphanumeric() {
             at += 1;
             continue;
         }
-        let (start, first) = (at, char_at(at));
+        let (start, first) = (at, char_at(text, at));
         at += first.len_utf8();
         if is_unspaced(first) {
             if is_cjk(first) {
                 found(Word { text: &text[start..at], start });
             }
-            if is_unspaced(char_at(at)) {
-                found(Word { text: &text[start..at + char_at(at).len_utf8()], start });
+            let second = char_at(text, at);
+            if is_unspaced(second) {
+                found(Word { text: &text[start..at + second.len_utf8()], start });
             }
         } else if is_letter(first) {
-            loop {
-                at += bytes[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
-                if matches!(bytes.get(at), None | Some(b' ')) {
-                    break;
-                }
-                let c = char_at(at);
-                let after = at + c.len_utf8();
-                let continues = match c {
-                    '\'' | '’' | '_' | '&' => is_letter(char_at(after)),
-                    '.' | ',' => bytes[at - 1].is_ascii_digit() && char_at(after).is_ascii_digit(),
-                    '+' | '#' => {
-                        let signs = bytes[at..].iter().take(4).take_while(|&&byte| byte == c as u8).count();
-                        if signs < 4 && !is_letter(char_at(at + signs)) && bytes[at - 1].is_ascii_alphabetic() {
-                            at += signs;
-                        }
-                        false
-                    }
-                    _ => is_letter(c),
-                };
-                if !continues {
-                    break;
-                }
-                at = after;
-            }
+            at = end_of_word(text, at);
             found(Word { text: &text[start..at], start });
         }
     }
 }
 
-/// About how many words a reader would count: 1.5 characters make one in CJK, and four in Thai.
+/// A space past the end.
+fn char_at(text: &str, at: usize) -> char {
+    text[at..].chars().next().unwrap_or(' ')
+}
+
+/// `at` is just after a letter of the word.
+#[inline]
+fn end_of_word(text: &str, mut at: usize) -> usize {
+    /// As in C++ and C#.
+    const MOST_SIGNS: usize = 3;
+    let bytes = text.as_bytes();
+    loop {
+        at += bytes[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        if matches!(bytes.get(at), None | Some(b' ')) {
+            return at;
+        }
+        let c = char_at(text, at);
+        let after = at + c.len_utf8();
+        let continues = match c {
+            '\'' | '’' | '_' | '&' => is_letter(char_at(text, after)),
+            '.' | ',' => bytes[at - 1].is_ascii_digit() && char_at(text, after).is_ascii_digit(),
+            '+' | '#' => {
+                let signs = bytes[at..].iter().take(MOST_SIGNS + 1).take_while(|&&byte| byte == c as u8).count();
+                let ends_word = signs <= MOST_SIGNS && !is_letter(char_at(text, at + signs));
+                return if ends_word && bytes[at - 1].is_ascii_alphabetic() { at + signs } else { at };
+            }
+            _ => is_letter(c),
+        };
+        if !continues {
+            return at;
+        }
+        at = after;
+    }
+}
+
+/// About how many words a reader would count.
 pub fn word_count(text: &str) -> usize {
-    let mut twelfths = 0;
+    const CJK_CHARACTERS_PER_WORD: f64 = 1.5;
+    const THAI_CHARACTERS_PER_WORD: f64 = 4.0;
+    let (mut spaced, mut cjk, mut thai) = (0.0, 0.0, 0.0);
     words(text, |word| {
         let mut chars = word.text.chars();
-        twelfths += match (chars.next(), chars.next()) {
-            (Some(c), None) if is_cjk(c) => 8,
-            (Some(c), _) if is_cjk(c) => 0,
-            (Some(c), _) if is_unspaced(c) => 3,
-            _ => 12,
-        };
+        match (chars.next(), chars.next()) {
+            (Some(c), None) if is_cjk(c) => cjk += 1.0,
+            // Its characters have been counted singly.
+            (Some(c), _) if is_cjk(c) => {}
+            (Some(c), _) if is_unspaced(c) => thai += 1.0,
+            _ => spaced += 1.0,
+        }
     });
-    usize::div_ceil(twelfths, 12)
+    f64::ceil(spaced + cjk / CJK_CHARACTERS_PER_WORD + thai / THAI_CHARACTERS_PER_WORD) as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    #[test]
+    fn signs_and_stops_join_only_where_xapian_joins_them() {
+        let mut found = Vec::new();
+        words("a+b C# 1,500. 2+ x++++ R&D a.b", |word| found.push(word.text));
+        assert_eq!(found, ["a", "b", "C#", "1,500", "2", "x", "R&D", "a", "b"]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+        #[test]
+        fn each_word_is_where_it_says_and_no_ascii_letter_is_lost(text in "[a-z1 .'+é東ก]{0,30}|\\PC{0,30}") {
+            let mut covered = vec![false; text.len()];
+            words(&text, |word| {
+                assert!(text[word.start..].starts_with(word.text));
+                covered[word.start..][..word.text.len()].fill(true);
+            });
+            prop_assert!(text.bytes().zip(covered).all(|(byte, is_covered)| is_covered || !byte.is_ascii_alphanumeric()));
+        }
+    }
 }

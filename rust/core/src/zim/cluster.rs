@@ -15,7 +15,13 @@ use zstd::zstd_safe::{DCtx, ResetDirective};
 const INFLATE_LIMIT: u64 = 256 << 20;
 const CACHE_BYTES: u64 = 8 << 20;
 const LONGEST_TABLE: u64 = 1 << 16;
+// A cluster's first byte.
+const COMPRESSION: u8 = 0x0F;
 const WIDE_OFFSETS: u8 = 0x10;
+/// This and 0 mean no compression.
+const RAW: u8 = 1;
+const XZ: u8 = 4;
+const ZSTD_FRAME: u8 = 5;
 
 #[derive(Clone)]
 struct ByLength;
@@ -117,7 +123,7 @@ impl Zim {
         let flags = self.file.read(position, 1)?[0];
         Ok(Head {
             start: position + 1,
-            compression: flags & 0x0F,
+            compression: flags & COMPRESSION,
             width: if flags & WIDE_OFFSETS == 0 { 4 } else { 8 },
         })
     }
@@ -139,7 +145,7 @@ impl Zim {
     pub fn blob(&self, cluster: u32, blob: u32, limit: u64) -> Result<Blob> {
         let Head { start, compression, width } = self.head(cluster)?;
         let slot = Slot { blob: blob.into(), width };
-        if compression <= 1 {
+        if compression <= RAW {
             return self.raw_blob(start, slot, limit);
         }
         let key = (self.serial, cluster);
@@ -159,15 +165,19 @@ impl Zim {
     /// in ascending order.
     pub fn blobs(&self, cluster: u32, wanted: &[(u32, u64)]) -> Vec<Result<Blob>> {
         let mut inflated: Option<(Arc<Vec<u8>>, u64)> = None;
-        let mut read = |&(blob, limit): &(u32, u64)| {
-            if let Some((bytes, width)) = inflated.clone() {
-                return Slot { blob: blob.into(), width }.blob_in(bytes, limit);
+        let mut blobs = Vec::with_capacity(wanted.len());
+        // Inflating up to the last blob also gives all those before it.
+        for &(blob, limit) in wanted.iter().rev() {
+            if let Some((bytes, width)) = &inflated {
+                blobs.push(Slot { blob: blob.into(), width: *width }.blob_in(bytes.clone(), limit));
+                continue;
             }
-            let found = self.blob(cluster, blob, limit)?;
-            inflated = found.width.map(|width| (found.bytes.clone(), width));
-            Ok(found)
-        };
-        let mut blobs: Vec<_> = wanted.iter().rev().map(&mut read).collect();
+            let found = self.blob(cluster, blob, limit);
+            if let Ok(Blob { bytes, width: Some(width), .. }) = &found {
+                inflated = Some((bytes.clone(), *width));
+            }
+            blobs.push(found);
+        }
         blobs.reverse();
         blobs
     }
@@ -184,13 +194,13 @@ impl Zim {
     fn inflate(&self, start: u64, compression: u8, wanted: impl Fn(&[u8]) -> Result<u64>) -> Result<Vec<u8>> {
         let source = BufReader::with_capacity(1 << 16, Cursor::new_pos(&self.file, start));
         match compression {
-            0 | 1 => read_until(source, wanted),
-            4 => {
+            0 | RAW => read_until(source, wanted),
+            XZ => {
                 let stream = liblzma::stream::Stream::new_stream_decoder(INFLATE_LIMIT, 0);
                 let stream = stream.map_err(std::io::Error::from)?;
                 read_until(liblzma::bufread::XzDecoder::new_stream(source, stream), wanted)
             }
-            5 => ZSTD.with_borrow_mut(|context| {
+            ZSTD_FRAME => ZSTD.with_borrow_mut(|context| {
                 // Resetting only the session cannot fail.
                 let _ = context.reset(ResetDirective::SessionOnly);
                 read_until(zstd::stream::read::Decoder::with_context(source, context), wanted)
@@ -219,4 +229,39 @@ fn read_until(mut decoder: impl Read, wanted: impl Fn(&[u8]) -> Result<u64>) -> 
 
 fn offset(bytes: &[u8], at: usize, width: u64) -> u64 {
     if width == 8 { u64_at(bytes, at) } else { u32_at(bytes, at).into() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn cluster(blobs: &[Vec<u8>], width: usize) -> Arc<Vec<u8>> {
+        let mut offsets = vec![(blobs.len() + 1) * width];
+        for blob in blobs {
+            offsets.push(offsets[offsets.len() - 1] + blob.len());
+        }
+        let table = offsets.iter().flat_map(|offset| (*offset as u64).to_le_bytes().into_iter().take(width));
+        Arc::new(table.chain(blobs.concat()).collect())
+    }
+
+    #[test]
+    fn a_blob_over_its_limit_is_refused_and_is_no_damage() {
+        let found = Slot { blob: 0, width: 4 }.blob_in(cluster(&[vec![1; 10]], 4), 9);
+        assert!(matches!(found, Err(Error::Unreadable(_))));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+        #[test]
+        fn each_blob_comes_back_and_no_further_one(blobs: Vec<Vec<u8>>, is_wide: bool) {
+            let width = if is_wide { 8 } else { 4 };
+            let bytes = cluster(&blobs, width);
+            let read = |blob: usize| Slot { blob: blob as u64, width: width as u64 }.blob_in(bytes.clone(), u64::MAX);
+            for (number, blob) in blobs.iter().enumerate() {
+                prop_assert_eq!(&*read(number).unwrap(), &blob[..]);
+            }
+            prop_assert!(read(blobs.len()).is_err());
+        }
+    }
 }

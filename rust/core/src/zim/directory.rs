@@ -12,6 +12,12 @@ pub type EntryId = u32;
 
 /// libzim's own limit.
 const REDIRECT_LIMIT: usize = 50;
+// What an entry has in place of a MIME type.
+const REDIRECT: u16 = 0xFFFF;
+const LINK_TARGET: u16 = 0xFFFE;
+const DELETED: u16 = 0xFFFD;
+// In bytes.
+const SCAN_WINDOW: usize = 1 << 15;
 const TYPICAL_ENTRY: usize = 320;
 const LONGEST_ENTRY: usize = 1 << 16;
 
@@ -47,8 +53,8 @@ impl<'a> Entry<'a> {
     fn parse(id: EntryId, bytes: &'a [u8]) -> Option<Self> {
         let fixed = bytes.get(..16)?;
         let (target, strings) = match u16_at(fixed, 0) {
-            0xFFFF => (Target::Redirect(u32_at(fixed, 8)), &bytes[12..]),
-            0xFFFE | 0xFFFD => (Target::Nothing, &bytes[8..]),
+            REDIRECT => (Target::Redirect(u32_at(fixed, 8)), &bytes[12..]),
+            LINK_TARGET | DELETED => (Target::Nothing, &bytes[8..]),
             mime => (Target::Stored { mime, cluster: u32_at(fixed, 8), blob: u32_at(fixed, 12) }, &bytes[16..]),
         };
         let mut ends = memchr::memchr_iter(0, strings);
@@ -60,6 +66,18 @@ impl<'a> Entry<'a> {
 
     pub fn title(&self) -> &str {
         if self.stated_title.is_empty() { &self.name } else { &self.stated_title }
+    }
+
+    /// One that is in no archive.
+    #[cfg(test)]
+    pub(crate) fn titled(title: &str) -> Entry<'static> {
+        Entry {
+            id: 0,
+            namespace: b'C',
+            name: title.to_string().into(),
+            stated_title: "".into(),
+            target: Target::Nothing,
+        }
     }
 
     pub fn into_owned(self) -> Entry<'static> {
@@ -194,10 +212,31 @@ impl Zim {
                     visit(self.checked(entry, offset)?)?;
                 } else {
                     visit(self.entry(id)?)?;
-                    (window_start, window) = (offset, self.read_up_to(offset, 1 << 15)?);
+                    window = self.read_up_to(offset, SCAN_WINDOW)?;
+                    window_start = offset;
                 }
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const STORED: &[u8] = b"\x02\0\0C\0\0\0\0\x07\0\0\0\x09\0\0\0Moon\0\0";
+
+    #[test]
+    fn an_entry_without_a_title_goes_by_its_path() {
+        let entry = Entry::parse(0, STORED).unwrap();
+        assert_eq!((entry.title(), entry.target), ("Moon", Target::Stored { mime: 2, cluster: 7, blob: 9 }));
+        let redirect = Entry::parse(0, b"\xFF\xFF\0A\0\0\0\0\x05\0\0\0luna\0Luna\0").unwrap();
+        assert_eq!((redirect.title(), redirect.target), ("Luna", Target::Redirect(5)));
+    }
+
+    #[test]
+    fn an_entry_that_is_cut_short_is_none() {
+        assert!((0..STORED.len()).all(|len| Entry::parse(0, &STORED[..len]).is_none()));
     }
 }

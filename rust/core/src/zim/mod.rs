@@ -4,10 +4,12 @@
 //! while it is open gives an error and not a SIGBUS.
 
 mod cluster;
+mod content;
 mod directory;
 mod file;
 
 pub use cluster::Blob;
+pub use content::{Format, Location};
 pub use directory::{Entry, EntryId, Target};
 
 use crate::error::{Result, damaged};
@@ -17,10 +19,28 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 const MAGIC: u32 = 0x044D_495A;
 const HEADER_LEN: usize = 80;
+const CHECKSUM_LEN: u64 = 16;
 const TAIL_LEN: u64 = 1 << 14;
 /// Downloaders fill a file with zeros first. A checksum of zeros is shorter than this.
 const UNWRITTEN_LEN: usize = 64;
 const MIME_LIST_LIMIT: u64 = 1 << 16;
+
+/// Where each field is in the header.
+mod field {
+    pub const MAJOR_VERSION: usize = 4;
+    pub const MINOR_VERSION: usize = 6;
+    pub const UUID: usize = 8;
+    pub const ENTRY_COUNT: usize = 24;
+    pub const CLUSTER_COUNT: usize = 28;
+    pub const ENTRY_POINTERS: usize = 32;
+    pub const CLUSTER_POINTERS: usize = 48;
+    pub const MIME_LIST: usize = 56;
+    pub const MAIN_ENTRY: usize = 64;
+    pub const CHECKSUM: usize = 72;
+}
+
+/// An archive's UUID and digest.
+pub type Identity = [u8; 24];
 
 pub struct Zim {
     file: SplitFile,
@@ -49,11 +69,11 @@ impl Zim {
         if file.read_into(0, &mut header).is_err() || u32_at(&header, 0) != MAGIC {
             return damaged("it does not start with a ZIM header");
         }
-        let (major, minor) = (u16_at(&header, 4), u16_at(&header, 6));
+        let (major, minor) = (u16_at(&header, field::MAJOR_VERSION), u16_at(&header, field::MINOR_VERSION));
         if !(5..=6).contains(&major) {
             return damaged(format!("it has ZIM format version {major}, and only 5 and 6 are known"));
         }
-        let expected = u64_at(&header, 72).saturating_add(16);
+        let expected = u64_at(&header, field::CHECKSUM).saturating_add(CHECKSUM_LEN);
         if size < expected {
             return damaged(format!("it is cut short, at {size} of {expected} bytes"));
         }
@@ -63,9 +83,10 @@ impl Zim {
             return damaged("it ends in zeros, where its data has not arrived");
         }
         let digest = u64::from(crc32fast::hash(&header)) << 32 | u64::from(crc32fast::hash(&tail));
-        let (entry_count, cluster_count) = (u32_at(&header, 24), u32_at(&header, 28));
-        let (entry_pointers, cluster_pointers) = (u64_at(&header, 32), u64_at(&header, 48));
-        let mime_list = u64_at(&header, 56);
+        let (entry_count, cluster_count) = (u32_at(&header, field::ENTRY_COUNT), u32_at(&header, field::CLUSTER_COUNT));
+        let (entry_pointers, cluster_pointers) =
+            (u64_at(&header, field::ENTRY_POINTERS), u64_at(&header, field::CLUSTER_POINTERS));
+        let mime_list = u64_at(&header, field::MIME_LIST);
         let fits = |start: u64, count: u32| start.saturating_add(8 * u64::from(count)) <= size;
         if !fits(entry_pointers, entry_count) || !fits(cluster_pointers, cluster_count) || mime_list > size {
             return damaged("its header points outside the file");
@@ -79,16 +100,24 @@ impl Zim {
         Ok(Zim {
             file,
             serial: OPENINGS.fetch_add(1, Ordering::Relaxed),
-            uuid: std::array::from_fn(|i| header[8 + i]),
+            uuid: std::array::from_fn(|i| header[field::UUID + i]),
             digest,
             entry_count,
             cluster_count,
             new_namespaces: minor >= 1,
-            main_entry: Some(u32_at(&header, 64)).filter(|&id| id < entry_count),
+            main_entry: Some(u32_at(&header, field::MAIN_ENTRY)).filter(|&id| id < entry_count),
             entry_pointers,
             cluster_pointers,
             mime_types,
         })
+    }
+
+    /// What a derived file records of the archive that it was made from.
+    pub fn identity(&self) -> Identity {
+        let mut identity = [0; size_of::<Identity>()];
+        identity[..16].copy_from_slice(&self.uuid);
+        identity[16..].copy_from_slice(&self.digest.to_le_bytes());
+        identity
     }
 
     pub fn size(&self) -> u64 {

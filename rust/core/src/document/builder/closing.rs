@@ -5,7 +5,7 @@ use super::{Builder, Open};
 use crate::document::css::Sheet;
 use crate::document::elements::Element;
 use crate::document::run::{Piece, Run};
-use crate::document::{Kind, Mark, Role};
+use crate::document::{BlockKind, Mark, Role};
 use crate::text::fold;
 use std::mem::take;
 use std::ops::Range;
@@ -20,7 +20,7 @@ impl Builder<'_> {
     pub(super) fn end(&mut self, open: &mut Open) {
         if let Some(label) = open.label.take() {
             let has_icon = self.icons.len() > open.icons_before;
-            if self.cursor() == open.start && !has_icon && !self.muted && !self.inherited.in_menu {
+            if self.position() == open.start && !has_icon && !self.muted && !self.inherited.in_menu {
                 self.add_icon(&label);
             }
         }
@@ -65,7 +65,7 @@ impl Builder<'_> {
             // Under a header, a column of line numbers is data.
             (Some(Role::Margin), _) if !self.tables.last().is_some_and(|table| table.starts_with_header()) => {
                 let pieces = self.sink();
-                if pieces.iter().skip(open.first_piece).all(|piece| is_margin_number(piece.unfenced())) {
+                if pieces.iter().skip(open.first_piece).all(|piece| is_margin_number(&piece.run.text)) {
                     pieces.truncate(open.first_piece);
                 }
             }
@@ -143,13 +143,13 @@ impl Builder<'_> {
         let inherited = self.inherited;
         if run.text.is_empty() {
             // Only images. They keep their place and leave the list marker for the text.
-            return Some(Piece::new(Kind::Paragraph, run));
+            return Some(Piece::new(BlockKind::Paragraph, run));
         }
         if inherited.verbatim && inherited.heading == 0 {
             self.show_number_alone();
-            return Some(Piece::code(&run, &take(&mut self.code_language)));
+            return Some(Piece::code(run, take(&mut self.code_language)));
         }
-        let mut piece = Piece::new(Kind::Paragraph, run);
+        let mut piece = Piece::new(BlockKind::Paragraph, run);
         piece.marker = self.marker.take();
         piece.list_depth = inherited.list_depth;
         piece.is_quoted = inherited.quoted;
@@ -157,13 +157,13 @@ impl Builder<'_> {
             if self.is_page_title(&piece.run.text) {
                 return None;
             }
-            piece.kind = Kind::Heading;
+            piece.kind = BlockKind::Heading;
             piece.level = inherited.heading;
             piece.id = take(&mut self.heading_id);
         } else if let Some(kind) = inherited.kind {
             piece.kind = kind;
         } else if piece.marker.is_some() || inherited.list_depth > 0 {
-            piece.kind = Kind::Item;
+            piece.kind = BlockKind::Item;
         }
         Some(piece)
     }

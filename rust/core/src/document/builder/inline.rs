@@ -1,18 +1,19 @@
 //! Text within a line: exponents, fractions, footnote marks, formulas, and the gaps that keep numbers apart.
 
-use super::{Builder, Cursor, Open};
+use super::{Builder, Open, TextPosition};
 use crate::document::Role;
 use crate::document::css::{Display, Shift, Style};
 use crate::document::elements::Element;
 use crate::document::run::{Piece, Run};
-use crate::document::span;
 use crate::document::symbol_fonts::Font;
 use crate::document::tag::{Attribute, Tag};
+use crate::document::to_usize;
 
 /// Longer text that CSS moves up or down is being laid out, and is no exponent.
 const LONGEST_STYLED_SCRIPT: usize = 24;
 /// Room for "12, 13" or "note 4".
 const LONGEST_NOTE_MARK: usize = 12;
+const LONGEST_NOTE_NUMBER: usize = 3;
 
 /// What a reader sees between two pieces of text that the HTML leaves touching.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +39,7 @@ pub struct Effects {
 
 struct Numerator {
     start: u32,
-    end: Cursor,
+    end: TextPosition,
     text: String,
 }
 
@@ -47,10 +48,10 @@ struct Numerator {
 pub struct Seams {
     gap: Gap,
     /// Where a space was last put between two digits.
-    gap_at: Option<Cursor>,
-    formula_end: Option<Cursor>,
+    gap_at: Option<TextPosition>,
+    formula_end: Option<TextPosition>,
     /// Of a plus sign that only screen readers get.
-    spoken_plus_end: Option<Cursor>,
+    spoken_plus_end: Option<TextPosition>,
     numerator: Option<Numerator>,
 }
 
@@ -80,15 +81,12 @@ impl Builder<'_> {
     fn write_gap(&mut self, next: &str) {
         let before = &self.run.text;
         let joins = |belongs: fn(char) -> bool| before.ends_with(belongs) && next.starts_with(belongs);
+        let is_mid_line = !before.is_empty() && !before.ends_with('\n') && !next.starts_with('\n');
         match std::mem::take(&mut self.seams.gap) {
-            Gap::Line if self.inherited.verbatim => {
-                if !before.is_empty() && !before.ends_with('\n') && !next.starts_with('\n') {
-                    self.run.text.push('\n');
-                }
-            }
+            Gap::Line if self.inherited.verbatim && is_mid_line => self.run.text.push('\n'),
             Gap::Line if joins(char::is_alphanumeric) => self.run.text.push(' '),
             _ if joins(char::is_numeric) => {
-                self.seams.gap_at = Some(self.cursor());
+                self.seams.gap_at = Some(self.position());
                 self.run.text.push(' ');
             }
             _ => {}
@@ -193,19 +191,20 @@ impl Builder<'_> {
     /// A number that touches the word before it and links to a place on a page.
     fn is_attached_note_link(&self, open: &Open, start: u32) -> bool {
         let (before, text) = self.run.text.split_at(start as usize);
-        let is_number = text.trim().len() <= 3 && text.trim().bytes().all(|byte| byte.is_ascii_digit());
+        let is_number =
+            text.trim().len() <= LONGEST_NOTE_NUMBER && text.trim().bytes().all(|byte| byte.is_ascii_digit());
         is_number
             && !self.inherited.verbatim
             && !self.stack.iter().rev().take(3).any(|outer| outer.effects.shift.is_some())
             && before.ends_with(char::is_alphanumeric)
-            && open.href.as_ref().is_some_and(|href| self.document.targets[span(href)].contains('#'))
+            && open.href.as_ref().is_some_and(|href| self.document.targets[to_usize(href)].contains('#'))
     }
 
     /// A sign, such as the bar of a fraction, is read. Words are read only where they label an icon in a cell.
     fn end_spoken(&mut self, start: u32) {
         if !self.run.text[start as usize..].contains(char::is_alphanumeric) {
             if self.run.text.ends_with('+') {
-                self.seams.spoken_plus_end = Some(self.cursor());
+                self.seams.spoken_plus_end = Some(self.position());
             }
             return;
         }
@@ -218,7 +217,7 @@ impl Builder<'_> {
 
     fn end_note_mark(&mut self, start: u32) {
         // The space that parted it from a digit is not needed beside a bracket.
-        if self.seams.gap_at == Some(Cursor { run: self.runs, offset: start }) {
+        if self.seams.gap_at == Some(TextPosition { run: self.runs, offset: start }) {
             let mark = self.run.split_off(start);
             self.run.text.push_str(mark.trim_start());
         }
@@ -241,15 +240,15 @@ impl Builder<'_> {
         }
         let text = text.to_string();
         self.run.shift(start, Shift::Raised);
-        self.seams.numerator = Some(Numerator { start, end: self.cursor(), text });
+        self.seams.numerator = Some(Numerator { start, end: self.position(), text });
     }
 
     /// Whether the raised text from `start` holds a link to a place on a page, or is all that such a link holds.
     fn is_linked_to_a_note(&self, start: u32) -> bool {
         let inner = self.run.marks.last().filter(|mark| mark.range.end > start).map(|mark| &mark.href);
-        let wrapper = self.stack.last().filter(|open| open.start == Cursor { run: self.runs, offset: start });
+        let wrapper = self.stack.last().filter(|open| open.start == TextPosition { run: self.runs, offset: start });
         let href = inner.or(wrapper.and_then(|open| open.href.as_ref()));
-        href.is_some_and(|href| self.document.targets[span(href)].contains('#'))
+        href.is_some_and(|href| self.document.targets[to_usize(href)].contains('#'))
     }
 
     /// Raised text, a slash and lowered text are a fraction.
@@ -264,7 +263,7 @@ impl Builder<'_> {
         let denominator = self.run.split_off(start);
         self.run.split_off(numerator.start);
         // Wikipedia says 3½ aloud as "3+1/2".
-        if self.seams.spoken_plus_end == Some(self.cursor()) && self.run.text.ends_with('+') {
+        if self.seams.spoken_plus_end == Some(self.position()) && self.run.text.ends_with('+') {
             self.run.truncate(self.run.len() - 1);
         }
         self.separate_digits();
@@ -298,7 +297,7 @@ impl Builder<'_> {
         self.flush();
         self.show_number_alone();
         if self.has_room() {
-            self.sink().push(Piece::code(&code, ""));
+            self.sink().push(Piece::code(code, String::new()));
         }
     }
 
@@ -308,12 +307,12 @@ impl Builder<'_> {
         let tex = styled.and_then(|inner| inner.strip_suffix('}')).unwrap_or(tex).trim();
         if self.is_reading() && !tex.is_empty() {
             self.write(&format!("${tex}$"));
-            self.seams.formula_end = Some(self.cursor());
+            self.seams.formula_end = Some(self.position());
         }
     }
 
     pub(super) fn follows_formula(&self) -> bool {
-        self.seams.formula_end == Some(Cursor { run: self.runs, offset: self.run.text.trim_end().len() as u32 })
+        self.seams.formula_end == Some(TextPosition { run: self.runs, offset: self.run.text.trim_end().len() as u32 })
     }
 
     /// MediaWiki gives a formula twice: as MathML, then as an image.

@@ -1,7 +1,7 @@
 //! Which number does a list item have?
 
 use super::{Builder, Open};
-use crate::document::Kind;
+use crate::document::BlockKind;
 use crate::document::css::Style;
 use crate::document::marker::{Marker, Numbering};
 use crate::document::run::{Piece, Run};
@@ -66,7 +66,7 @@ impl Builder<'_> {
     pub(super) fn show_number_alone(&mut self) {
         let marker = self.marker.take().filter(Marker::is_numbered);
         if marker.is_some() && self.is_reading() && self.has_room() {
-            let kind = self.inherited.kind.unwrap_or(Kind::Item);
+            let kind = self.inherited.kind.unwrap_or(BlockKind::Item);
             let piece = Piece { marker, list_depth: self.inherited.list_depth, ..Piece::new(kind, Run::default()) };
             self.sink().push(piece);
         }

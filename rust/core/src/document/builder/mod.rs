@@ -20,7 +20,7 @@ use super::run::{Piece, Run};
 use super::symbol_fonts::Font;
 use super::table::Table;
 use super::tag::{Attribute, Tag};
-use super::{Document, Kind, LinkedSheets, MOST_BLOCKS, check_blocks};
+use super::{BlockKind, Document, LinkedSheets, MOST_BLOCKS, check_blocks};
 use crate::error::{Error, Result};
 use crate::text::fold;
 use hidden::Visibility;
@@ -33,6 +33,7 @@ const DEEPEST: usize = 200;
 const DEEPEST_TABLE: usize = 8;
 /// The most bytes that table spans may add to a page.
 const SPAN_BUDGET: isize = 16 << 20;
+const LONGEST_ANNOUNCEMENT: usize = 200;
 /// The most selectors that a page's style sheets may have us test.
 const STYLE_BUDGET: usize = 50_000_000;
 
@@ -62,12 +63,12 @@ struct Inherited {
     heading: u8,
     list_depth: u8,
     numbering: Option<Numbering>,
-    kind: Option<Kind>,
+    kind: Option<BlockKind>,
 }
 
 /// A place in the text that is being built.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Cursor {
+struct TextPosition {
     /// How many runs had ended.
     run: usize,
     offset: u32,
@@ -80,7 +81,7 @@ struct Open {
     role: Option<Role>,
     outer: Inherited,
     lineage_depth: usize,
-    start: Cursor,
+    start: TextPosition,
     /// How many blocks came before it, in the place where its own go.
     first_piece: usize,
     icons_before: usize,
@@ -175,8 +176,8 @@ impl<'a> Builder<'a> {
         is_content && !self.inherited.skipping && !self.inherited.silent && !self.inherited.in_menu && !self.muted
     }
 
-    fn cursor(&self) -> Cursor {
-        Cursor { run: self.runs, offset: self.run.len() }
+    fn position(&self) -> TextPosition {
+        TextPosition { run: self.runs, offset: self.run.len() }
     }
 
     pub fn start_part(&mut self, id: &str, title: &str) {
@@ -225,7 +226,7 @@ impl<'a> Builder<'a> {
             role: None,
             outer: self.inherited,
             lineage_depth: self.lineage.depth(),
-            start: self.cursor(),
+            start: self.position(),
             first_piece: 0,
             icons_before: self.icons.len(),
             effects: inline::Effects::default(),
@@ -384,8 +385,8 @@ impl<'a> Builder<'a> {
 
 /// Scrapers often strip the markup that flags a disambiguation page, but keep its first line.
 fn announces_choices(pieces: &[Piece]) -> bool {
-    let opening = pieces.iter().find(|piece| piece.kind == Kind::Paragraph && !piece.run.text.is_empty());
+    let opening = pieces.iter().find(|piece| piece.kind == BlockKind::Paragraph && !piece.run.text.is_empty());
     opening.is_some_and(|piece| {
-        piece.run.text.len() < 200 && piece.run.text.trim_end_matches(':').ends_with("may refer to")
+        piece.run.text.len() < LONGEST_ANNOUNCEMENT && piece.run.text.trim_end_matches(':').ends_with("may refer to")
     })
 }

@@ -10,7 +10,7 @@ use crate::document::posts::Post;
 use crate::document::run::Run;
 use crate::document::table::{Cell, Table};
 use crate::document::tag::{Attribute, Tag};
-use crate::document::{Kind, Role};
+use crate::document::{BlockKind, Role};
 use std::ops::Range;
 
 impl Open {
@@ -43,7 +43,7 @@ impl Builder<'_> {
         if self.inherited.in_cell && tag.has(Attribute::Label) {
             open.label = Some(tag.get(Attribute::Label).into());
         }
-        open.start = self.cursor();
+        open.start = self.position();
         if open.is_block() {
             open.first_piece = self.sink().len();
         }
@@ -53,8 +53,8 @@ impl Builder<'_> {
         match open.role {
             Some(Role::Content(rank)) => self.inherited.in_content |= self.content_rank == Some(rank),
             Some(Role::Infobox) => self.inherited.in_infobox = true,
-            Some(Role::Aside) => self.inherited.kind = Some(Kind::Aside),
-            Some(Role::Sources) => self.inherited.kind = Some(Kind::Source),
+            Some(Role::Aside) => self.inherited.kind = Some(BlockKind::Aside),
+            Some(Role::Sources) => self.inherited.kind = Some(BlockKind::Source),
             Some(Role::Tags) => self.inherited.in_tags = true,
             Some(Role::Score) => self.inherited.in_score = open.element.is_block(),
             Some(Role::Tab) => {
@@ -92,7 +92,7 @@ impl Builder<'_> {
             Element::Block => self.inherited.numbering = style.numbering.or(self.inherited.numbering),
             Element::Menu => self.inherited.in_menu = true,
             Element::Quote => self.inherited.quoted = true,
-            Element::Caption => self.inherited.kind = self.inherited.kind.or(Some(Kind::Aside)),
+            Element::Caption => self.inherited.kind = self.inherited.kind.or(Some(BlockKind::Aside)),
             Element::List { ordered } => {
                 self.show_number_alone();
                 self.start_list(ordered, style, tag);

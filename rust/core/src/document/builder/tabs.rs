@@ -1,7 +1,7 @@
 //! Tabs. All their panels are read, each after its tab's name, so that "Windows" is not taken for "Linux".
 
 use super::{Builder, Open};
-use crate::document::Kind;
+use crate::document::BlockKind;
 use crate::document::run::{Piece, Run};
 use crate::document::tag::{Attribute, Tag};
 
@@ -54,9 +54,9 @@ impl Builder<'_> {
             None => Run::of(tag.get(Attribute::Label)).text,
         };
         let is_said = self.tabs.waiting.is_empty()
-            && self.sink().last().is_some_and(|piece| piece.run.text == name && piece.kind != Kind::Code);
+            && self.sink().last().is_some_and(|piece| piece.run.text == name && piece.kind != BlockKind::Code);
         if !name.is_empty() && !is_said && self.is_reading() && self.has_room() {
-            self.sink().push(Piece::new(Kind::Paragraph, Run::of(&format!("{name}:"))));
+            self.sink().push(Piece::new(BlockKind::Paragraph, Run::of(&format!("{name}:"))));
         }
     }
 }

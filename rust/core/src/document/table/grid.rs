@@ -1,8 +1,8 @@
 //! A table of data as a Markdown grid, with each spanning cell repeated where it applies.
 
 use super::{Cell, flatten};
-use crate::document::Kind;
-use crate::document::run::{Piece, Run};
+use crate::document::BlockKind;
+use crate::document::run::{FactParts, Piece, Run};
 use std::mem::take;
 
 const MOST_COLUMNS: u32 = 200;
@@ -57,7 +57,7 @@ pub fn write(rows: Vec<Vec<Cell>>, budget: &mut isize, out: &mut Vec<Piece>) {
 
     let (titles, lines) = lines.split_at(lines.iter().take_while(|line| is_banner(line)).count());
     for slot in titles.iter().filter_map(|line| line[0]) {
-        out.push(Piece::new(Kind::Aside, grid.cells[slot.cell].text.clone()));
+        out.push(Piece::new(BlockKind::Aside, grid.cells[slot.cell].text.clone()));
         out.append(&mut grid.cells[slot.cell].code);
     }
     let Some(width) = lines.iter().map(Vec::len).max() else { return };
@@ -65,7 +65,7 @@ pub fn write(rows: Vec<Vec<Cell>>, budget: &mut isize, out: &mut Vec<Piece>) {
     let (headers, body) = lines.split_at(header_rows);
     let names: Vec<Run> = (0..width).map(|column| grid.column_name(headers, column)).collect();
     let header = header(&names);
-    out.push(Piece::new(Kind::Header, header.clone()));
+    out.push(Piece::new(BlockKind::Header, header.clone()));
 
     let mut is_interrupted = false;
     for line in body {
@@ -74,9 +74,9 @@ pub fn write(rows: Vec<Vec<Cell>>, budget: &mut isize, out: &mut Vec<Piece>) {
             if *budget < 0 {
                 return;
             }
-            out.push(Piece::new(Kind::Header, Run { text: header.text.clone(), marks: Vec::new() }));
+            out.push(Piece::new(BlockKind::Header, Run { text: header.text.clone(), marks: Vec::new() }));
         }
-        out.push(Piece::new(Kind::Row, grid.row(line)));
+        out.push(grid.row(line));
         let code = grid.take_code(line, &names);
         is_interrupted = !code.is_empty();
         out.extend(code);
@@ -174,19 +174,22 @@ impl Grid {
         name
     }
 
-    fn row(&self, line: &Line) -> Run {
-        let mut row = Run::of("|");
+    fn row(&self, line: &Line) -> Piece {
+        let (mut row, mut first_cell) = (Run::of("|"), None);
         for slot in if is_banner(line) { &line[..1] } else { &line[..] } {
             row.text.push(' ');
+            let start = row.len();
             if let Some(slot) = slot {
                 self.write_slot(*slot, &mut row);
             }
+            first_cell.get_or_insert(start..row.len());
             row.text.push_str(" |");
         }
+        let fact = first_cell.map(|label| FactParts { value: label.end..row.len(), label });
         if row.text.bytes().all(|byte| byte == b'|' || byte == b' ') {
             row.truncate(0);
         }
-        row
+        Piece { fact, ..Piece::new(BlockKind::Row, row) }
     }
 
     /// The code blocks of a row. Where several cells have some, each comes after its column's name.
@@ -202,7 +205,7 @@ impl Grid {
         for (name, code) in by_column {
             if needs_names && !name.text.is_empty() {
                 let name = crate::text::truncate(&name.text, LONGEST_REPEAT);
-                pieces.push(Piece::new(Kind::Paragraph, Run::of(&format!("{name}:"))));
+                pieces.push(Piece::new(BlockKind::Paragraph, Run::of(&format!("{name}:"))));
             }
             pieces.extend(code);
         }

@@ -1,9 +1,9 @@
 //! How does a table read as text? As infobox facts, as a Markdown grid, or as the layout it only was.
 
+mod facts;
 mod grid;
 
-use super::Kind;
-use super::marker::Marker;
+use super::BlockKind;
 use super::run::{Piece, Run};
 
 #[derive(Default)]
@@ -39,14 +39,14 @@ impl Table {
     pub fn into_pieces(mut self, budget: &mut isize) -> Vec<Piece> {
         let mut out = std::mem::take(&mut self.loose);
         let pieces = || self.rows.iter().flatten().flat_map(|cell| &cell.pieces);
-        let nests = pieces().any(|piece| matches!(piece.kind, Kind::Heading | Kind::Row | Kind::Fact));
+        let nests = pieces().any(|piece| matches!(piece.kind, BlockKind::Heading | BlockKind::Row | BlockKind::Fact));
         let has_headers = self.rows.iter().flatten().any(|cell| cell.header);
         let is_one_row = self.rows.len() == 1;
-        let has_code = pieces().any(|piece| is_code_block(piece) || is_one_row && piece.kind == Kind::Code);
+        let has_code = pieces().any(|piece| is_code_block(piece) || is_one_row && piece.kind == BlockKind::Code);
         let one_row_of_blocks = is_one_row && self.rows[0].iter().any(|cell| cell.pieces.len() > 1);
         let is_one_column = self.rows.iter().all(|row| row.len() < 2);
         if self.is_infobox {
-            facts(self.rows, &mut out);
+            facts::write(self.rows, &mut out);
         } else if nests || is_one_column || !has_headers && (has_code || one_row_of_blocks) {
             out.extend(self.rows.into_iter().flatten().flat_map(|cell| cell.pieces));
         } else {
@@ -58,7 +58,7 @@ impl Table {
 
 /// Code of several lines, which would change its meaning on one.
 fn is_code_block(piece: &Piece) -> bool {
-    piece.kind == Kind::Code && piece.unfenced().contains('\n')
+    piece.kind == BlockKind::Code && piece.run.text.trim_start_matches('\n').contains('\n')
 }
 
 /// One line for all the blocks of a cell, kept apart so that 12 and 34 never become 1234.
@@ -70,8 +70,8 @@ fn flatten(pieces: Vec<Piece>, code: &mut Vec<Piece>) -> Run {
         let mut run = if is_code_block(&piece) {
             code.push(piece);
             Run::of("(code below)")
-        } else if piece.kind == Kind::Code {
-            let mut inline = Run::of(piece.unfenced());
+        } else if piece.kind == BlockKind::Code {
+            let mut inline = Run::of(&piece.run.text);
             inline.wrap_as_code(0);
             inline
         } else {
@@ -90,53 +90,21 @@ fn flatten(pieces: Vec<Piece>, code: &mut Vec<Piece>) -> Run {
         line.append(&run);
     }
     if line.text.contains('\n') {
-        let mut bytes = line.text.into_bytes();
-        for at in 1..bytes.len() - 1 {
-            if bytes[at] == b'\n' && (b",;:\n".contains(&bytes[at - 1]) || bytes[at + 1] == b'(') {
-                bytes[at] = b' ';
-            }
-        }
-        line.text = String::from_utf8(bytes).expect("one ASCII byte replaced another");
-        line.replace('\n', "; ");
+        join_lines(&mut line);
     }
     line
 }
 
-fn facts(rows: Vec<Vec<Cell>>, out: &mut Vec<Piece>) {
-    const BULLETS: [char; 4] = ['•', '-', '–', ' '];
-    // "• Total" means nothing without the "Area" above it.
-    let mut group = String::new();
-    for row in rows {
-        let is_heading = row.len() == 1 && row[0].header;
-        let (mut cells, mut nested) = (Vec::new(), Vec::new());
-        for cell in row {
-            let (inner, own): (Vec<_>, _) = cell.pieces.into_iter().partition(|piece| piece.kind == Kind::Fact);
-            nested.extend(inner);
-            cells.push(flatten(own, &mut nested));
+/// With a semicolon, or with a space where there is punctuation already.
+fn join_lines(run: &mut Run) {
+    let breaks: Vec<_> = run.text.match_indices('\n').map(|(at, _)| at).collect();
+    for at in breaks {
+        let (before, after) = (&run.text[..at], &run.text[at + 1..]);
+        if !after.is_empty()
+            && (before.ends_with([',', ';', ':', '\n']) || !before.is_empty() && after.starts_with('('))
+        {
+            run.text.replace_range(at..at + 1, " ");
         }
-        let mut line = Run::default();
-        for (at, cell) in cells.iter().filter(|cell| !cell.text.is_empty()).enumerate() {
-            let bare = cell.text.trim_start_matches(BULLETS);
-            let indented = cell.text.starts_with('•') || cell.text.starts_with("- ");
-            if at == 0 && indented && cells.len() > 1 && !group.is_empty() {
-                line.text = format!("{group}, {bare}");
-                continue;
-            }
-            match at {
-                0 if is_heading || cells.len() > 1 => group = crate::text::truncate(bare, 60).into(),
-                0 => {}
-                1 => line.text.push_str(if line.text.ends_with(':') { " " } else { ": " }),
-                _ => line.text.push_str("; "),
-            }
-            line.append(cell);
-        }
-        if line.text.is_empty() {
-            cells.iter().for_each(|images| line.append(images));
-        } else if is_heading {
-            line.wrap(0, "**", "**");
-        }
-        let marker = (!line.text.is_empty()).then_some(Marker::BULLET);
-        out.push(Piece { marker, ..Piece::new(Kind::Fact, line) });
-        out.append(&mut nested);
     }
+    run.replace('\n', "; ");
 }

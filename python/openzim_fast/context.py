@@ -1,0 +1,143 @@
+"""What one call works with: the archives as they were when it began, its deadline, its notices and its trace."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from openzim_fast import _core
+from openzim_fast.archives.archive import Archive
+from openzim_fast.errors import ArchiveError, NotFound, as_zim_error
+from openzim_fast.indexes.store import Indexes
+from openzim_fast.indexes.words import WordIndex, word_index_of
+from openzim_fast.notices import ArchiveDamaged, ArchiveSkipped, ArchiveSubstituted, Notice
+from openzim_fast.services import Services
+from openzim_fast.tracing import Trace
+
+T = TypeVar("T")
+
+
+class Call:
+    """One attempt at a call. All its contexts share it."""
+
+    def __init__(self, services: Services, failures: dict[str, ArchiveError], trace: Trace) -> None:
+        self.services, self.trace = services, trace
+        self.snapshot = services.catalog.snapshot()
+        services.indexes.refresh(self.snapshot)
+        self.failures = failures
+        """Of the archives that earlier attempts had to leave out."""
+        self.notices: list[Notice] = []
+        self.word_indexes: dict[Archive, WordIndex] = {}
+        self.deadline: float | None = None
+        self.thought_sound: dict[str | None, list[Archive]] = {}
+        """By the name that selected them."""
+
+    def must_change_edition(self) -> bool:
+        """Whether an archive has shown damage on the way, and another edition now answers for it."""
+        for name, archives in self.thought_sound.items():
+            damaged = [archive for archive in archives if archive.damage]
+            if damaged and not set(damaged) <= set(self.snapshot.select(name).archives):
+                return True
+        return False
+
+
+class Context:
+    def __init__(self, call: Call, archives: Sequence[Archive] = ()) -> None:
+        self._call, self.archives = call, archives
+        self.services, self.snapshot, self.trace = call.services, call.snapshot, call.trace
+        self.settings, self.parameters = call.services.settings, call.services.parameters
+
+    def within(self, name: str | None) -> "Context":
+        """The same call on the archive of that name, or on all of them."""
+        selection, failures = self.snapshot.select(name), self._call.failures
+        archives = [archive for archive in selection.archives if archive.name not in failures]
+        failed = [failures[archive.name] for archive in selection.archives if archive.name in failures]
+        if not archives:
+            raise failed[0]
+        self._call.notices += selection.skipped
+        self._call.notices += (ArchiveSkipped(str(error)) for error in failed)
+        self._call.thought_sound[name] = [archive for archive in archives if not archive.damage]
+        return Context(self._call, archives)
+
+    def only(self, archives: Sequence[Archive]) -> "Context":
+        return Context(self._call, archives)
+
+    def forgiving(self, name: str | None) -> str | None:
+        """Small models put article paths in place of the archive. With one archive, this uses that and says so."""
+        if name and len(self.snapshot.slots) == 1 and not self.snapshot.has(name):
+            self.tell(ArchiveSubstituted(name, self.snapshot.slots[0].info.name))
+            return None
+        return name
+
+    def has_left_out(self, error: ArchiveError) -> bool:
+        return error.details.get("archive") in self._call.failures
+
+    def note_damage(self, error: ArchiveError) -> Archive | None:
+        """Marks the archive that `error` is about, and returns it."""
+        for archive in self.snapshot.readable:
+            if archive.name == error.details.get("archive"):
+                archive.damage = error.damage or archive.damage
+                return archive
+        return None
+
+    def tell(self, notice: Notice) -> None:
+        self._call.notices.append(notice)
+
+    def notes(self) -> list[str]:
+        """The notices so far, for the reader."""
+        return list(dict.fromkeys(map(str, self._call.notices)))
+
+    @property
+    def deadline(self) -> float:
+        """On the monotonic clock. It starts at the first retrieval, so waiting for an index does not use it up."""
+        if self._call.deadline is None:
+            self._call.deadline = time.monotonic() + self.settings.deadline_seconds
+        return self._call.deadline
+
+    def indexes(self, archive: Archive) -> Indexes:
+        return self.services.indexes.of(archive)
+
+    def names(self, archive: Archive) -> _core.Names:
+        """Once the archive's title index is ready, or has had its chance to be."""
+        return self.indexes(archive).names()
+
+    def is_title(self, name: str) -> bool:
+        return any(self.names(archive).is_title(name) for archive in self.archives)
+
+    def word_index(self, archive: Archive) -> WordIndex:
+        """The same one throughout the call, even if a build ends meanwhile."""
+        if archive not in self._call.word_indexes:
+            self._call.word_indexes[archive] = word_index_of(self.indexes(archive))
+        return self._call.word_indexes[archive]
+
+    def pages(self, archive: Archive, ids: Sequence[int], *, analyse: bool) -> list[_core.Page | None]:
+        """One page that cannot be read must not spoil a reply, so it is `None`. Damage gets a notice."""
+        pages = archive.reader.pages(ids, analyse)
+        for page in pages:
+            if isinstance(page, _core.Damaged):
+                archive.damage = str(page)
+                self.tell(ArchiveDamaged(archive.name, str(page)))
+            elif isinstance(page, OSError):
+                self.tell(ArchiveSkipped(str(as_zim_error(page, archive.name))))
+        return [page if isinstance(page, _core.Page) else None for page in pages]
+
+
+def run(services: Services, operation: Callable[[Context], T], *, explain: bool = False) -> T:
+    """Runs `operation`, and again without any archive that fails in it, or with an older edition in its place."""
+    failures: dict[str, ArchiveError] = {}
+    while True:
+        call = Call(services, failures, Trace(is_on=explain))
+        context = Context(call)
+        try:
+            result = operation(context)
+        except ArchiveError as error:
+            failed = context.note_damage(error)
+            if failed is None or context.has_left_out(error):
+                raise
+            failures[failed.name] = error
+        except NotFound as error:
+            if not call.must_change_edition():
+                error.prepend([str(each) for each in call.notices if isinstance(each, ArchiveSkipped | ArchiveDamaged)])
+                raise
+        else:
+            if not call.must_change_edition():
+                return result

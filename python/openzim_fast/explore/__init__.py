@@ -1,1 +1,0 @@
-"""Reading an entry, and moving around an archive."""

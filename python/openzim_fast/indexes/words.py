@@ -1,0 +1,145 @@
+"""Which pages of an archive hold these words? Three kinds of index answer in one way."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from openzim_fast import _core
+from openzim_fast.indexes.store import Indexes
+from openzim_fast.notices import IndexIncomplete, IndexOutdated, Notice
+
+TermStats = int | None
+"""How many pages hold a word, or `None` where that is not known. Nothing invents a number."""
+
+# These bound the work, and were set by judgement.
+_TITLES_READ = 50
+_PAGES_READ_FOR_A_PREFIX = 10
+_SPELLINGS_PER_STEM = 4
+
+
+class Holders(NamedTuple):
+    """The pages that hold every one of some words."""
+
+    paths: list[str]
+    """The best of them."""
+    total: int | None
+    """If it is cheap to count."""
+
+
+class WordIndex(Protocol):
+    notice: Notice | None
+    """What the reader should know about its limits."""
+    lists_words: bool
+    """Whether `complete` draws on every word of the archive."""
+
+    def frequencies(self, words: list[str]) -> Sequence[TermStats]: ...
+
+    def holders(self, words: list[str], limit: int) -> Holders: ...
+
+    def estimate(self, words: list[str]) -> int:
+        """About how many pages hold every word."""
+
+    def complete(self, prefix: str, limit: int) -> list[str]:
+        """What to pass to `holders` to find the words that start with `prefix`."""
+
+
+class TitleWords:
+    """All that an archive without an index can offer."""
+
+    lists_words = False
+    notice: Notice | None = None
+
+    def __init__(self, indexes: Indexes) -> None:
+        self._indexes = indexes
+
+    def frequencies(self, words: list[str]) -> list[None]:
+        return [None] * len(words)
+
+    def titled_with(self, word: str, limit: int) -> list[_core.Found]:
+        """Up to `limit` titles that start with `word`, and those that are just that word."""
+        names = self._indexes.names()
+        return [*names.suggestions(f"{word} ", limit), *(found for _, found in names.mentions(word))]
+
+    def holders(self, words: list[str], limit: int) -> Holders:
+        names, phrase = self._indexes.names(), " ".join(words)
+        whole = (found for named, found in names.mentions(phrase) if named == phrase)
+        paths = list(dict.fromkeys(found.target.path for found in (*names.suggestions(phrase, _TITLES_READ), *whole)))
+        return Holders(paths[:limit], len(paths))
+
+    def estimate(self, words: list[str]) -> int:
+        return self.holders(words, 0).total or 0
+
+    def complete(self, prefix: str, limit: int) -> list[str]:
+        titles = (_core.fold(found.named.title) for found in self._indexes.names().suggestions(prefix, _TITLES_READ))
+        return list(dict.fromkeys(title.partition(" ")[0] for title in titles if title))[:limit]
+
+
+class OwnWords:
+    """The archive's own index, through libzim, which wants every word and gives no scores."""
+
+    lists_words = False
+    notice: Notice | None = None
+
+    def __init__(self, indexes: Indexes) -> None:
+        self._indexes, self.index = indexes, indexes.own
+
+    def frequencies(self, words: list[str]) -> list[int]:
+        return self.index.frequencies(words)
+
+    def holders(self, words: list[str], limit: int) -> Holders:
+        [paths] = self.index.paths([(words, limit)])
+        return Holders(paths, len(paths) if len(paths) < limit else None)
+
+    def estimate(self, words: list[str]) -> int:
+        return self.index.estimate(words)
+
+    def complete(self, prefix: str, limit: int) -> list[str]:
+        """libzim does not list its words, so they are read off the pages that the prefix leads to."""
+        archive, count = self._indexes.archive, _PAGES_READ_FOR_A_PREFIX
+        paths = [*self.index.titles_with(prefix, count), *self.holders([prefix], count).paths]
+        ids = [entry.id for entry in archive.entries_at(paths) if entry]
+        ids += [found.target.id for found in self._indexes.names().suggestions(prefix, count)]
+        uses: Counter[str] = Counter()
+        for page in archive.reader.pages(ids, False):
+            if isinstance(page, _core.Page):
+                uses.update(page.completions(prefix))
+        commonest_by_stem: dict[str, str] = {}
+        for word, _ in uses.most_common(_SPELLINGS_PER_STEM * limit):
+            commonest_by_stem.setdefault(archive.language.stem(word), word)
+        return sorted(commonest_by_stem.values(), key=lambda word: (-uses[word], word))[:limit]
+
+
+class PassageWords:
+    """Our own index, which can also rank passages by any of the words."""
+
+    lists_words = True
+    notice: Notice | None = None
+
+    def __init__(self, indexes: Indexes, index: _core.PassageIndex) -> None:
+        self._zim, self.index = indexes.archive.zim, index
+
+    def frequencies(self, words: list[str]) -> list[int]:
+        return [self.index.frequency(word) for word in words]
+
+    def holders(self, words: list[str], limit: int) -> Holders:
+        ids, total = self.index.pages_with(words, limit)
+        return Holders([self._zim.follow(id_).path for id_ in ids], total)
+
+    def estimate(self, words: list[str]) -> int:
+        return self.holders(words, 1).total or 0
+
+    def complete(self, prefix: str, limit: int) -> list[str]:
+        return [f"{prefix}*"]
+
+
+def word_index_of(indexes: Indexes) -> WordIndex:
+    """The best that is at hand. Ours comes first, so that it can stand in for an own index that is damaged."""
+    passages = indexes.passages
+    if (index := passages.get(indexes.settings.index.wait_seconds)) is not None:
+        return PassageWords(indexes, index)
+    found: WordIndex = OwnWords(indexes) if indexes.own.exists else TitleWords(indexes)
+    if indexes.lacks_much_text:
+        found.notice = IndexIncomplete(indexes.archive.name, indexes.own.exists, passages.status())
+    elif passages.awaits_rebuild_by_hand:
+        found.notice = IndexOutdated(passages.label, passages.status())
+    return found

@@ -1,0 +1,131 @@
+"""The pipeline: weigh the words, retrieve and fuse, choose, load, score, rerank.
+
+Questions and searches both go through it. A `Recipe` holds what differs between them.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from openzim_fast import _core
+from openzim_fast.context import Context
+from openzim_fast.models.reranker import Order
+from openzim_fast.results import Hit, Passage, Row
+from openzim_fast.retrieve.fusion import Candidate, Fused
+from openzim_fast.retrieve.loading import Loaded, load
+from openzim_fast.retrieve.retriever import Query
+from openzim_fast.retrieve.terms import Terms, weigh
+
+R = TypeVar("R", Passage, Hit)
+
+
+@dataclass(slots=True)
+class Scored(Generic[R]):
+    """It holds no page, so that a thousand hits do not hold a thousand pages."""
+
+    result: R
+    score: float
+    """Lexical. A model's logit is added to it."""
+    text: str
+    """What a model reads."""
+    features: Sequence[tuple[str, float]] = ()
+
+    def row(self) -> Row:
+        return {
+            "place": self.result.cite_id,
+            "score": self.score,
+            **{name: value for name, value in self.features if value},
+        }
+
+
+class Recipe(ABC, Generic[R]):
+    """For one run of the pipeline."""
+
+    text: str
+    """Whose words are weighed."""
+    pages_at_once: int | None = None
+    """How many pages are loaded and scored together. `None` is all of them."""
+    remembered_as: Hashable | None = None
+    """The key under which the model's order is kept for later pages of the same list."""
+    is_continuation = False
+
+    @abstractmethod
+    def query(self, terms: Terms, scorer: _core.Scorer) -> Query: ...
+
+    @abstractmethod
+    def retrieve(self, query: Query, *, may_rerank: bool) -> Fused: ...
+
+    @abstractmethod
+    def choose(self, query: Query, fused: Fused, *, may_rerank: bool) -> list[Candidate]:
+        """The candidates that are to be read."""
+
+    @abstractmethod
+    def score(self, query: Query, loaded: list[Loaded], *, may_rerank: bool) -> list[Scored[R]]:
+        """Best first."""
+
+    @abstractmethod
+    def rerank_count(self) -> int:
+        """How many of the first results a model may reorder."""
+
+
+class Ranking(NamedTuple, Generic[R]):
+    results: list[R]
+    best_logit: float | None
+    """`None` if no model took part."""
+
+
+def rank(recipe: Recipe[R], context: Context) -> Ranking[R]:
+    trace, reranker = context.trace, context.services.reranker
+    with trace.timing("words"):
+        terms = weigh(recipe.text, context)
+        overrides = list(context.parameters.feature_weights.items())
+        query = recipe.query(terms, _core.Scorer(recipe.text, terms.language, list(terms.weights.items()), overrides))
+    trace.describe("words", lambda: _word_rows(terms))
+    for archive in query.shares:
+        if notice := context.word_index(archive).notice:
+            context.tell(notice)
+
+    may_rerank = reranker.may_rank(recipe.text, terms.language.code)
+    fused = recipe.retrieve(query, may_rerank=may_rerank)
+    with trace.timing("fuse"):
+        chosen = recipe.choose(query, fused, may_rerank=may_rerank)
+    trace.describe("fuse", lambda: map(Candidate.row, chosen))
+
+    scored: list[Scored[R]] = []
+    batch = recipe.pages_at_once or max(len(chosen), 1)
+    for start in range(0, len(chosen), batch):
+        with trace.timing("load"):
+            loaded = load(chosen[start : start + batch], context)
+        with trace.timing("score"):
+            scored += recipe.score(query, loaded, may_rerank=may_rerank)
+    trace.describe("score", lambda: map(Scored.row, scored))
+
+    order = _model_order(recipe, query, scored, context) if may_rerank else Order()
+    reranker.count(has_results=bool(scored), was_reranked=bool(order.places))
+    results = [each.result for each in scored]
+    # A remembered order is for the first hits, which a later page of the list may not have read.
+    if len(order.places) == min(recipe.rerank_count(), len(results)):
+        for index, score in order.places:
+            results[index].rerank_score = score
+        results[: len(order.places)] = [results[index] for index, _ in order.places]
+    if order.places:
+        trace.describe("rerank", lambda: ({"place": each.cite_id, "score": each.rerank_score} for each in results))
+    return Ranking(results, order.best_logit)
+
+
+def _model_order(recipe: Recipe[R], query: Query, scored: list[Scored[R]], context: Context) -> Order:
+    orders = context.services.search_orders
+    if recipe.is_continuation and (order := orders.get(recipe.remembered_as)) is not None:
+        return order
+    head = scored[: recipe.rerank_count()]
+    with context.trace.timing("rerank"):
+        texts, lexical = [each.text for each in head], [each.score for each in head]
+        order = context.services.reranker.rank(recipe.text, texts, lexical, query.terms.language.code)
+    if recipe.remembered_as and head:
+        orders.put(recipe.remembered_as, order)
+    return order
+
+
+def _word_rows(terms: Terms) -> list[Row]:
+    return [{"word": word, "weight": terms.weights.get(word, 0.0), "pages": terms.totals[word]} for word in terms.words]

@@ -1,0 +1,89 @@
+use crate::page::Page;
+use crate::text::Language;
+use crate::zim::{Entry, Zim};
+use crate::{Outcome, Raised};
+use openzim_core::document::{self, Part};
+use openzim_core::error::{Error, Result};
+use openzim_core::page;
+use openzim_core::zim::EntryId;
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+use std::sync::Arc;
+
+#[pyclass(frozen)]
+pub struct Preset(pub Arc<document::Preset>);
+
+#[pymethods]
+impl Preset {
+    #[new]
+    fn new(roles: Vec<(String, Vec<String>)>) -> Outcome<Self> {
+        Ok(Preset(Arc::new(document::Preset::new(&roles)?)))
+    }
+}
+
+#[pyfunction]
+pub fn parse_html(py: Python, html: &str, preset: &Preset) -> Outcome<String> {
+    Ok(py.detach(|| document::Document::from_html(html, "", &preset.0))?.text)
+}
+
+#[pyclass(frozen)]
+pub struct PageCache(Arc<page::PageCache>);
+
+#[pymethods]
+impl PageCache {
+    #[new]
+    fn new(max_bytes: u64) -> Self {
+        PageCache(Arc::new(page::PageCache::new(max_bytes)))
+    }
+
+    fn stats(&self) -> (usize, u64, u64, u64) {
+        self.0.stats()
+    }
+}
+
+#[pyclass(frozen)]
+pub struct Reader(pub page::Reader);
+
+fn converter(convert: Py<PyAny>) -> page::Converter {
+    Box::new(move |mime_type: &str, bytes: &[u8]| {
+        Python::attach(|py| {
+            let parts = convert.call1(py, (mime_type, PyBytes::new(py, bytes)));
+            let parts = parts.and_then(|parts| parts.extract::<Vec<(String, String, String)>>(py));
+            let parts = parts.map_err(|error| Error::Unreadable(error.value(py).to_string()))?;
+            Ok(parts.into_iter().map(|(id, title, html)| Part { id, title, html }).collect())
+        })
+    })
+}
+
+#[pymethods]
+impl Reader {
+    #[new]
+    fn new(zim: &Zim, language: &Language, preset: &Preset, cache: &PageCache, convert: Py<PyAny>) -> Self {
+        Reader(page::Reader::new(
+            zim.0.clone(),
+            language.0.clone(),
+            preset.0.clone(),
+            cache.0.clone(),
+            converter(convert),
+        ))
+    }
+
+    fn page(&self, py: Python, id: EntryId) -> Outcome<Page> {
+        Ok(Page(py.detach(|| self.0.page(id))?))
+    }
+
+    fn pages(&self, py: Python, ids: Vec<EntryId>, analyse: bool) -> PyResult<Vec<Py<PyAny>>> {
+        let page_or_exception = |page: Result<_>| match page {
+            Ok(page) => Page(page).into_py_any(py),
+            Err(error) => Ok(PyErr::from(Raised(error)).into_value(py).into_any()),
+        };
+        py.detach(|| self.0.pages(&ids, analyse)).into_iter().map(page_or_exception).collect()
+    }
+
+    fn destination(&self, py: Python, page: &Page) -> Outcome<(Page, Entry, String)> {
+        let (page, section) = py.detach(|| self.0.destination(page.0.clone()))?;
+        let entry = Entry::new(&self.0.zim, &page.entry);
+        Ok((Page(page), entry, section))
+    }
+}

@@ -1,0 +1,155 @@
+//! A page's sentences and terms, worked out once whatever the question.
+
+use crate::document::{BlockKind, Document, to_usize};
+use crate::text::{Language, TermId, is_unspaced, sentences};
+use std::ops::Range;
+
+/// Rows and code stay whole up to this many bytes.
+const LONGEST_UNCUT: usize = 900;
+/// The size in bytes of the passages in the passage index. Set by trial on the tuning sets.
+const CHUNK: usize = 450;
+/// A character of Chinese or Thai says about as much as three of English.
+const UNSPACED_SIZE: usize = 3;
+const BYTES_PER_WORD: usize = 5;
+
+/// The kinds of answer that a sentence may hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clues {
+    pub has_number: bool,
+    pub has_date: bool,
+    pub has_name: bool,
+}
+
+impl Clues {
+    fn note(&mut self, word: &str, opens_sentence: bool) {
+        let initial = word.as_bytes()[0];
+        if initial.is_ascii_digit() {
+            // Such as "1969", "1960s" and "19th".
+            let is_year = word.trim_end_matches('s').len() == 4 && initial <= b'2';
+            if is_year || word.ends_with("th") {
+                self.has_date = true;
+            } else {
+                self.has_number = true;
+            }
+        } else if !opens_sentence && !initial.is_ascii_lowercase() && word.starts_with(char::is_uppercase) {
+            self.has_name = true;
+        }
+    }
+}
+
+pub struct Sentence {
+    /// In the document's text.
+    pub range: Range<u32>,
+    /// Where its terms end in [`Analysis::terms`].
+    pub terms_end: u32,
+    pub block: u32,
+    /// Its length in characters, as if it were English.
+    pub size: u16,
+    pub clues: Clues,
+}
+
+pub struct Analysis {
+    /// Every word of the text in order, stop words too.
+    pub terms: Vec<TermId>,
+    pub sentences: Vec<Sentence>,
+    pub title: Vec<TermId>,
+    /// The title without its stop words.
+    pub title_content: Vec<TermId>,
+}
+
+/// Calls `found` with the number of each sentence's block, and its range in the text.
+fn each_sentence(document: &Document, mut found: impl FnMut(usize, Range<u32>)) {
+    for (number, block) in document.blocks.iter().enumerate() {
+        let (start, text) = (block.range.start, document.block_text(block));
+        let is_prose = matches!(block.kind, BlockKind::Paragraph | BlockKind::Item | BlockKind::Aside);
+        if is_prose || text.len() > LONGEST_UNCUT {
+            sentences(text, |range| found(number, start + range.start as u32..start + range.end as u32));
+        } else {
+            found(number, block.range.clone());
+        }
+    }
+}
+
+fn size_of_text(text: &str) -> usize {
+    if text.is_ascii() {
+        return text.len();
+    }
+    text.chars().map(|c| if is_unspaced(c) { UNSPACED_SIZE } else { 1 }).sum()
+}
+
+impl Analysis {
+    pub fn new(title: &str, document: &Document, language: &Language) -> Self {
+        let mut terms = Vec::with_capacity(document.text.len() / BYTES_PER_WORD);
+        let mut sentences = Vec::new();
+        each_sentence(document, |block, range| {
+            let text = &document.text[to_usize(&range)];
+            let (mut clues, first_term) = (Clues::default(), terms.len());
+            language.terms(text, |word, term| {
+                clues.note(word, terms.len() == first_term);
+                terms.push(term);
+            });
+            let size = size_of_text(text) as u16;
+            sentences.push(Sentence { range, terms_end: terms.len() as u32, block: block as u32, size, clues });
+        });
+        terms.shrink_to_fit();
+        sentences.shrink_to_fit();
+        Analysis { terms, sentences, title: language.terms_of(title), title_content: language.content_terms(title) }
+    }
+
+    pub fn terms_in(&self, sentences: Range<usize>) -> &[TermId] {
+        let terms_before = |sentence: usize| match sentence {
+            0 => 0,
+            _ => self.sentences[sentence - 1].terms_end as usize,
+        };
+        &self.terms[terms_before(sentences.start)..terms_before(sentences.end)]
+    }
+
+    /// The first sentence of this block, or of a later one.
+    pub fn first_sentence_from(&self, block: u32) -> usize {
+        self.sentences.partition_point(|sentence| sentence.block < block)
+    }
+}
+
+/// Stretches that cover the text once, each with its section. They are what the passage index holds.
+pub fn chunks(document: &Document) -> Vec<(usize, &str)> {
+    let mut chunks: Vec<(u32, Range<u32>)> = Vec::new();
+    each_sentence(document, |block, sentence| {
+        let block = &document.blocks[block];
+        match chunks.last_mut() {
+            _ if block.kind == BlockKind::Heading => {}
+            Some((section, chunk)) if *section == block.section && (sentence.end - chunk.start) as usize <= CHUNK => {
+                chunk.end = sentence.end
+            }
+            _ => chunks.push((block.section, sentence)),
+        }
+    });
+    chunks.into_iter().map(|(section, range)| (section as usize, &document.text[to_usize(&range)])).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::page::Page;
+
+    #[test]
+    fn a_sentence_knows_what_kinds_of_answer_it_holds() {
+        let page = Page::of_html("T", "<p>It fell in 1969. Then it weighed 12 tons. Ask old Ann.");
+        let clues: Vec<_> = page.analysis().sentences.iter().map(|sentence| sentence.clues).collect();
+        let none = Clues::default();
+        assert_eq!(
+            clues,
+            [Clues { has_date: true, ..none }, Clues { has_number: true, ..none }, Clues { has_name: true, ..none }]
+        );
+    }
+
+    #[test]
+    fn chunks_cover_the_prose_once_and_keep_to_their_sections() {
+        let prose = "Ice is cold and it floats. ".repeat(40);
+        let page = Page::of_html("T", &format!("<p>{prose}<h2>Uses</h2><p>Skating."));
+        let chunks = chunks(&page.document);
+        let (last, lead) = chunks.split_last().unwrap();
+        assert_eq!(*last, (1, "Skating."));
+        assert!(lead.iter().all(|(section, text)| *section == 0 && text.len() <= CHUNK));
+        assert_eq!(lead.iter().map(|(_, text)| *text).collect::<Vec<_>>().join(" "), prose.trim());
+    }
+}

@@ -1,0 +1,46 @@
+//! A parsed entry, with its sentences and terms, and the cache that keeps it.
+
+mod analysis;
+mod cache;
+mod reader;
+
+pub use analysis::{Analysis, Clues, Sentence, chunks};
+pub use cache::PageCache;
+pub use reader::{Converter, Reader};
+
+use crate::document::{Block, Document};
+use crate::text::Language;
+use crate::zim::Entry;
+use std::sync::{Arc, OnceLock};
+
+pub struct Page {
+    pub entry: Entry<'static>,
+    pub path: String,
+    pub document: Document,
+    pub language: Arc<Language>,
+    analysis: OnceLock<Analysis>,
+}
+
+impl Page {
+    pub fn new(entry: Entry<'static>, path: String, document: Document, language: Arc<Language>) -> Self {
+        Page { entry, path, document, language, analysis: OnceLock::new() }
+    }
+
+    /// Worked out when a question first needs it.
+    pub fn analysis(&self) -> &Analysis {
+        self.analysis.get_or_init(|| Analysis::new(self.entry.title(), &self.document, &self.language))
+    }
+
+    /// The block that holds a sentence.
+    pub fn block_of(&self, sentence: usize) -> &Block {
+        &self.document.blocks[self.analysis().sentences[sentence].block as usize]
+    }
+
+    /// An English page that belongs to no archive.
+    #[cfg(test)]
+    pub(crate) fn of_html(title: &str, html: &str) -> Arc<Self> {
+        let roles = ["infobox", "post", "score", "tags"].map(|role| (role.into(), vec![format!(".{role}")]));
+        let document = Document::from_html(html, title, &crate::document::Preset::new(&roles).unwrap()).unwrap();
+        Arc::new(Page::new(Entry::titled(title), title.into(), document, Language::get("en")))
+    }
+}

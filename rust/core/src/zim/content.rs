@@ -1,0 +1,104 @@
+//! What sort of thing an entry holds, and its bytes.
+
+use super::{Blob, Entry, EntryId, Target, Zim};
+use crate::error::{Error, Result};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Html,
+    Text,
+    Book,
+}
+
+impl Format {
+    /// `None` for what has no prose, such as images and scripts.
+    pub fn of(mime_type: &str) -> Option<Self> {
+        match mime_type {
+            "text/html" | "application/xhtml+xml" => Some(Self::Html),
+            "text/plain" | "text/markdown" => Some(Self::Text),
+            "application/pdf" | "application/epub+zip" => Some(Self::Book),
+            _ => None,
+        }
+    }
+}
+
+/// Where an entry's bytes are. It sorts in the order of the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Location {
+    pub cluster: u32,
+    pub blob: u32,
+}
+
+impl Entry<'_> {
+    /// What has no content sorts last, and fails when it is read.
+    pub fn location(&self) -> Location {
+        match self.target {
+            Target::Stored { cluster, blob, .. } => Location { cluster, blob },
+            _ => Location { cluster: u32::MAX, blob: 0 },
+        }
+    }
+}
+
+impl Zim {
+    /// The bytes of an entry, after any redirects.
+    pub fn read(&self, id: EntryId, limit: u64) -> Result<Blob> {
+        match self.follow(self.entry(id)?)?.target {
+            Target::Stored { cluster, blob, .. } => self.blob(cluster, blob, limit),
+            _ => Err(Error::Unreadable("it has no content".into())),
+        }
+    }
+
+    /// The stored size of each path, up to the first one that would need more than `most_clusters` clusters.
+    pub fn sizes(&self, paths: &[String], most_clusters: usize) -> Result<Vec<Option<u32>>> {
+        let (mut locations, mut clusters) = (Vec::new(), FxHashSet::default());
+        for path in paths {
+            let location = self.find(path)?.map(|entry| entry.location());
+            if let Some(location) = location {
+                clusters.insert(location.cluster);
+            }
+            if clusters.len() > most_clusters {
+                break;
+            }
+            locations.push(location);
+        }
+        let size = |location: Location| self.blob_sizes(location.cluster).ok()?.get(location.blob as usize).copied();
+        Ok(locations.into_par_iter().with_min_len(16).map(|location| location.and_then(size)).collect())
+    }
+
+    /// Metadata is text unless it is a picture, whatever its type: some scrapers write `undefined`.
+    pub fn is_text(&self, entry: &Entry) -> bool {
+        let mime_type = self.mime_type(entry.target);
+        if entry.namespace == b'M' {
+            return !mime_type.starts_with("image/") && !entry.name.starts_with("Illustration_");
+        }
+        mime_type.starts_with("text/") || ["json", "javascript", "xml"].iter().any(|end| mime_type.ends_with(end))
+    }
+
+    pub fn has_books(&self) -> bool {
+        self.mime_types().any(|mime_type| Format::of(mime_type) == Some(Format::Book))
+    }
+
+    /// The format of an entry that is part of the content. Metadata and layout files have none.
+    pub fn format(&self, entry: &Entry) -> Option<Format> {
+        let format = Format::of(self.mime_type(entry.target))?;
+        // Old archives keep their PDFs and EPUBs among the images.
+        let is_content = entry.namespace == self.content_namespace() || format == Format::Book;
+        (is_content && !entry.name.starts_with("_zim_static/")).then_some(format)
+    }
+
+    /// The entries in these formats, grouped by cluster in the order of the file.
+    pub fn documents_by_cluster(&self, formats: &[Format]) -> Result<Vec<Vec<EntryId>>> {
+        let mut found = Vec::new();
+        self.scan(0..self.entry_count, |entry| {
+            if self.format(&entry).is_some_and(|format| formats.contains(&format)) {
+                found.push((entry.location(), entry.id));
+            }
+            Ok(())
+        })?;
+        found.sort_unstable();
+        let clusters = found.chunk_by(|(one, _), (other, _)| one.cluster == other.cluster);
+        Ok(clusters.map(|cluster| cluster.iter().map(|(_, id)| *id).collect()).collect())
+    }
+}
