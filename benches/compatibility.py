@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from harness import OURS, SHARED, environment, stdio_server
+from harness import OURS, SHARED, archive_of, environment, stdio_server
 from openzim_fast import Library
 
 FOLDER = SHARED / "archives/real"
@@ -53,7 +53,7 @@ def calls() -> Iterator[tuple[str, dict[str, Any]]]:
     for mode in ("fulltext", "title"):
         yield "zim_search", {"query": "ray charles", "cross_file": True, "mode": mode}
     for info in library.archives():
-        archive, found = library.catalog.one(info.name), library.browse(info.name, limit=1000, previews=False).items
+        archive, found = archive_of(library, info.name), library.browse(info.name, limit=1000, previews=False).items
         pages = [hit for hit in found if hit.mime_type == "text/html"]
         own: list[tuple[str, dict[str, Any]]] = [
             ("zim_metadata", {}),

@@ -19,9 +19,15 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "eval"))
 from judging import SHARED as SHARED
 from judging import archive_for as archive_for
 from judging import questions as questions
+from openzim_fast import Library
+from openzim_fast.archives.archive import Archive
 
 T = TypeVar("T")
 OURS = shlex.quote(str(Path(sys.executable).with_name("openzim-fast")))
+
+
+def archive_of(library: Library, name: str | None = None) -> Archive:
+    return library.services.catalog.snapshot().one(name)
 
 
 def stdio_server(command: str) -> Any:

@@ -17,7 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import generated
-from harness import OURS, archive_for, environment, median_ms, memory_mb, stdio_server, table, times_ms
+from harness import OURS, archive_for, archive_of, environment, median_ms, memory_mb, stdio_server, table, times_ms
 from libzim.reader import Archive
 from libzim.suggestion import SuggestionSearcher
 from openzim_fast import Library, _core
@@ -44,9 +44,10 @@ def titles(folder: Path) -> None:
     rows, rng = [], random.Random(0)
     for count in generated.TITLES:
         cost = build("titles", file := generated.titles_archive(folder, count))
-        archive = Library(file).catalog.one(None)
-        reopen = median_ms(lambda _, it=archive: _core.TitleIndex(it.titles.path, it.zim), range(20))
-        core, theirs = archive.names(), SuggestionSearcher(Archive(file))
+        archive = archive_of(library := Library(file))
+        indexes = library.services.indexes.of(archive)
+        reopen = median_ms(lambda _, it=indexes: _core.TitleIndex(it.titles.path, it.archive.zim), range(20))
+        core, theirs = indexes.names(), SuggestionSearcher(Archive(file))
         names = [archive.zim.entries(at, at + 1)[0].title.lower() for at in rng.sample(range(count), 2000)]
         ours = [
             1e3 * median_ms(core.titled, names),
@@ -69,10 +70,10 @@ def evict(file: Path) -> None:
 
 def measure(file: Path, count: int, cold: bool) -> list[str]:
     rng, library, words = random.Random(cold), Library(file), generated.vocabulary()
-    archive = library.catalog.one(None)
-    pages = [archive.core.page(at) for at in rng.sample(range(count), 30)]
+    archive = archive_of(library)
+    pages = [archive.reader.page(at) for at in rng.sample(range(count), 30)]
     # Five words in a row from the page, as a question might share with it.
-    phrases = [" ".join(page.markdown().split()[6:11]) for page in pages]
+    phrases = [" ".join(page.markdown()[0].split()[6:11]) for page in pages]
     common = [" ".join(rng.sample(list(words[15:40]), 4)) for _ in range(15)]
     work: dict[str, tuple[Callable[[str], object], list[str]]] = {
         "question": (lambda text: library.ask(f"what does {text}"), phrases),

@@ -16,6 +16,7 @@ from harness import (
     OURS,
     HttpClient,
     archive_for,
+    archive_of,
     environment,
     free_port,
     http_server,
@@ -29,7 +30,7 @@ from openzim_fast import Library
 
 FOLDER = archive_for("nq")
 CALLS, CLIENTS = 20_000, 16
-TITLES = [entry.title for entry in Library(FOLDER).catalog.one(None).zim.entries(0, 4635)]
+TITLES = [entry.title for entry in archive_of(Library(FOLDER)).zim.entries(0, 4635)]
 
 
 def memory() -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 import pytest
-from harness import SHARED
+from harness import SHARED, archive_of
 from openzim_fast import Library, Settings, _core
 from openzim_fast.content.sites import Presets
 from openzim_fast.query.grammar import framed
@@ -22,14 +22,13 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 QUERY = "The popluation of the northern Iceland"
 MAP = Path(__file__).parents[1] / "rust/core/data/misspellings.txt"
 SLIPS = dict(line.split("=") for line in MAP.read_text().splitlines() if line[0] != "#")
-REWRITER = _core.Rewriter()
+MISSPELLINGS = _core.Misspellings()
 
 
 def python_rewrite(query):
     text = " ".join(SLIPS.get(word, word) for word in query.lower().split())
-    while (shorter := re.sub(r"^(?:the|an?|of) ", "", text)) != text or " of " in text:
-        text = shorter if shorter != text else " ".join(text.split(" of ", 1)[::-1])
-    return text
+    attribute, _, owner = re.sub(r"\b(?:the|an?) ", "", text).partition(" of ")
+    return owner, attribute
 
 
 def python_tails(topic):
@@ -37,7 +36,7 @@ def python_tails(topic):
     return [" ".join(words[start:]) for start in range(max(1, len(words) - 6), len(words))]
 
 
-def python_candidates(path):
+def python_spellings(path):
     found = [path.removeprefix("/")]
     respellings = [unquote, lambda p: p.replace(" ", "_"), lambda p: p.replace("_", " ")]
     for respell in respellings + [lambda p, form=form: unicodedata.normalize(form, p) for form in ("NFC", "NFD")]:
@@ -59,9 +58,9 @@ def beside(rust, python):
 
 
 @pytest.mark.benchmark(group="rewrite")
-@beside(lambda query: REWRITER.rewrite(query, []).text, python_rewrite)
+@beside(lambda query: _core.Rewrite(query, query, MISSPELLINGS, []).attribute, python_rewrite)
 def test_rewrite(benchmark, function):
-    assert benchmark(function, QUERY) == "northern iceland population"
+    assert " ".join(benchmark(function, QUERY)).lower().endswith("northern iceland population")
 
 
 @pytest.mark.benchmark(group="tails")
@@ -71,14 +70,14 @@ def test_tails(benchmark, function):
 
 
 @pytest.mark.benchmark(group="misspelling lookup")
-@beside(REWRITER.correct, SLIPS.get)
+@beside(MISSPELLINGS.correct, SLIPS.get)
 def test_misspelling(benchmark, function):
     assert benchmark(function, "photosythesis") == "photosynthesis"
 
 
-@pytest.mark.benchmark(group="path candidates")
-@beside(_core.path_candidates, python_candidates)
-def test_path_candidates(benchmark, function):
+@pytest.mark.benchmark(group="path spellings")
+@beside(_core.path_spellings, python_spellings)
+def test_path_spellings(benchmark, function):
     assert "Café_au_lait" in benchmark(function, "caf%C3%A9 au lait")
 
 
@@ -87,15 +86,12 @@ def test_path_candidates(benchmark, function):
     "query", ["why do we see one side of the moon", "tell me about Iceland", QUERY, "links from Tide"]
 )
 def test_interpret(benchmark, tmp_path, query):
-    core = (
-        Library(sample_archive(tmp_path), Settings.from_env({"OPENZIM_MCP_CACHE__DIR": str(tmp_path)}))
-        .catalog.one(None)
-        .names()
-    )
+    library = Library(sample_archive(tmp_path), Settings.from_env({"OPENZIM_MCP_CACHE__DIR": str(tmp_path)}))
+    names = library.services.indexes.of(archive_of(library)).names()
 
     def interpreted():
-        [request] = interpret(query, core.is_title).requests
-        return REWRITER.rewrite(framed(request.text) or request.subject, [core])
+        [request] = interpret(query, names.is_title).requests
+        return _core.Rewrite(request.text, framed(request.text) or request.subject, MISSPELLINGS, [names])
 
     assert benchmark(interpreted).text
 
@@ -104,7 +100,7 @@ def test_interpret(benchmark, tmp_path, query):
 def pages():
     if not (folder := SHARED / "archives/markup").exists():
         pytest.skip("../shared/archives/markup is absent")
-    zim = Library(folder).catalog.one(None).zim
+    zim = archive_of(Library(folder)).zim
     return [zim.read(id_, 1 << 30).decode() for id_ in random.Random(0).sample(range(2104), 200)]
 
 
@@ -132,13 +128,13 @@ def test_cross_encoder(benchmark, pages, graph, tmp_path):
     import numpy as np
     from huggingface_hub import hf_hub_download
     from openzim_fast.models.encoder import Encoder
-    from openzim_fast.rerank import models
+    from openzim_fast.models.store import MINI, ModelStore
     from tokenizers import Tokenizer
 
     preset, rng = _core.Preset(Presets().site("wikipedia", {}).selectors), random.Random(0)
     paragraphs = [line for html in pages for line in _core.parse_html(html, preset).splitlines() if len(line) > 600]
     texts, query = [line[: rng.randint(150, 600)] for line in paragraphs[:20]], "who won the most races that season"
-    folder = models.Store(Settings.from_env({"OPENZIM_MCP_CACHE__DIR": str(tmp_path)})).stage(models.MINI)
+    folder = ModelStore(Settings.from_env({"OPENZIM_MCP_CACHE__DIR": str(tmp_path)})).stage(MINI)
     if "int8" in graph:
         assert len(benchmark(Encoder(folder).score, query, texts)) == 20
         return

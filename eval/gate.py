@@ -1,6 +1,6 @@
 """The quality gate: asks every question, and fails if the answers are worse than the stored ones.
 
-    python eval/gate.py [--accept] [SET...]
+    python eval/gate.py [--accept] [--set NAME=VALUE]... [SET...]
 
 Each question is compared with its own stored result, so only those that changed count as evidence.
 """
@@ -12,8 +12,9 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from measuring import Outcome, QuestionSet, measure, percent, question_sets, steady_settings
+from measuring import QuestionSet, Result, measure, parameters_with, percent, question_sets, steady_settings
 from openzim_fast import Library
+from openzim_fast.parameters import Parameters
 
 RESULTS = Path(__file__).with_name("results")
 MEASURES = {"page": "Page recall", "pool": "Pool recall", "hit": "hit@2000", "doubt": "Doubts the unanswerable"}
@@ -23,18 +24,18 @@ SIGNIFICANCE = 0.01
 LARGEST_NET_LOSS = 0.025
 _SYMBOLS = {True: "1", False: "0", None: "-"}
 
-Pair = tuple[Outcome, Outcome]
-"""The stored outcome and the new one."""
+Pair = tuple[Result, Result]
+"""The stored result and the new one."""
 
 
-def stored(name: str) -> dict[str, Outcome]:
+def stored(name: str) -> dict[str, Result]:
     file, flags = RESULTS / f"{name}.txt", {symbol: flag for flag, symbol in _SYMBOLS.items()}
     rows = (line.split() for line in file.read_text().splitlines()) if file.exists() else ()
-    return {key: Outcome(*map(flags.get, symbols)) for key, symbols in rows}
+    return {key: Result(*map(flags.get, symbols)) for key, symbols in rows}
 
 
-def store(name: str, outcomes: dict[str, Outcome]) -> None:
-    rows = (f"{key} {''.join(_SYMBOLS[flag] for flag in outcome)}\n" for key, outcome in outcomes.items())
+def store(name: str, results: dict[str, Result]) -> None:
+    rows = (f"{key} {''.join(_SYMBOLS[flag] for flag in result)}\n" for key, result in results.items())
     (RESULTS / f"{name}.txt").write_text("".join(rows))
 
 
@@ -65,29 +66,37 @@ def row(name: str, pairs: Sequence[Pair]) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def run(question_set: QuestionSet, cache: str) -> dict[str, Outcome]:
-    with Library(question_set.archive, steady_settings(cache)) as library:
+def run(question_set: QuestionSet, cache: str, parameters: Parameters) -> dict[str, Result]:
+    with Library(question_set.archive, steady_settings(cache), parameters) as library:
         return {question.key: measure(library, question) for question in question_set.questions}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", metavar="SET", help="default: all")
-    parser.add_argument("--accept", action="store_true", help="store these results as the ones to beat")
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument("--accept", action="store_true", help="store these results as the ones to beat")
+    either.add_argument(
+        "--set", action="append", default=[], dest="changes", metavar="NAME=VALUE", help="try another parameter"
+    )
     options = parser.parse_args()
+    try:
+        parameters = parameters_with(options.changes)
+    except ValueError as error:
+        parser.error(f"--set takes a name from openzim_fast/parameters.py and a JSON value: {error}")
     print(f"| Set | Questions | {' | '.join(MEASURES.values())} |\n|{'---|' * (2 + len(MEASURES))}")
     failures, all_pairs = [], []
     with tempfile.TemporaryDirectory() as cache:
         for question_set in question_sets():
             if options.sets and question_set.name not in options.sets:
                 continue
-            name, outcomes = question_set.name, run(question_set, cache)
+            name, results = question_set.name, run(question_set, cache, parameters)
             if options.accept:
-                store(name, outcomes)
+                store(name, results)
             before = stored(name)
-            if unknown := outcomes.keys() - before.keys():
+            if unknown := results.keys() - before.keys():
                 failures.append(f"{name}: {len(unknown)} questions have no stored result")
-            pairs = [(before[key], outcome) for key, outcome in outcomes.items() if key in before]
+            pairs = [(before[key], result) for key, result in results.items() if key in before]
             print(row(name, pairs), flush=True)
             failures += regressions(name, pairs)
             all_pairs += pairs

@@ -1,20 +1,25 @@
 """Asks a set of questions, and records for each how far its answer got."""
 
+import json
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
 from judging import SHARED, SHARED_SETS, Question, archive_for, questions
 from openzim_fast import Library, Settings
+from openzim_fast.parameters import Parameters
 from openzim_fast.results import Answer, Reply
+from openzim_fast.retrieve import questions as asking
+from openzim_fast.retrieve import searches
 from own_corpus import own_questions, write_own_archive
 
 POOL = 40
 REPLY_CHARS = 2000
 
 
-class Outcome(NamedTuple):
+class Result(NamedTuple):
     """The first three apply to a question that has an answer, and the last to one that has none."""
 
     page: bool | None = None
@@ -53,25 +58,38 @@ def steady_settings(cache: str, **more: str) -> Settings:
     return Settings.from_env({f"OPENZIM_MCP_{name}": value for name, value in (named | more).items()})
 
 
+def parameters_with(changes: Iterable[str]) -> Parameters:
+    """Each change is a name and a JSON value, such as "pages=30" or "retriever_weights.subsets=0"."""
+    values = msgspec.to_builtins(Parameters())
+    for change in changes:
+        name, _, value = change.partition("=")
+        group, _, key = name.rpartition(".")
+        (values.setdefault(group, {}) if group else values)[key] = json.loads(value)
+    known = {each.name for each in (*asking.RETRIEVERS, *searches.RETRIEVERS, *searches.RETRIEVERS_OF_SOME_WORDS)}
+    if unknown := values["retriever_weights"].keys() - known:
+        raise ValueError(f"{min(unknown)} is not one of the retrievers {', '.join(sorted(known))}")
+    return msgspec.convert(values, Parameters)
+
+
 def _answers(reply: Reply) -> list[Answer]:
     return [result for result in reply.results if isinstance(result, Answer)]
 
 
-def measure(library: Library, question: Question) -> Outcome:
+def measure(library: Library, question: Question) -> Result:
     reply = library.ask(question.text)
     if not question.is_answerable:
         answers = _answers(reply)
-        return Outcome(doubt=len(answers) == len(reply.results) and all(each.weak for each in answers))
+        return Result(doubt=len(answers) == len(reply.results) and all(each.weak for each in answers))
     if question.is_answered_by(reply.text[:REPLY_CHARS]):
-        return Outcome(page=True, pool=True, hit=True)
+        return Result(page=True, pool=True, hit=True)
     answers = _answers(library.ask(question.text, limit=POOL))
     passages = (f"{each.cite_id}\n{each.text}" for answer in answers for each in answer.passages)
     if any(map(question.is_answered_by, (reply.text, *passages))):
-        return Outcome(page=True, pool=True, hit=False)
+        return Result(page=True, pool=True, hit=False)
     pages = (f"{each.cite_id}\n{library.read(each.cite_id).text}" for answer in answers for each in answer.considered)
-    return Outcome(page=any(map(question.is_answered_by, pages)), pool=False, hit=False)
+    return Result(page=any(map(question.is_answered_by, pages)), pool=False, hit=False)
 
 
-def percent(outcomes: Sequence[Outcome], measure_name: str) -> float | None:
-    flags = [flag for outcome in outcomes if (flag := getattr(outcome, measure_name)) is not None]
+def percent(results: Sequence[Result], measure_name: str) -> float | None:
+    flags = [flag for result in results if (flag := getattr(result, measure_name)) is not None]
     return 100 * sum(flags) / len(flags) if flags else None

@@ -95,7 +95,7 @@ def fetch(archive: Archive, path: str) -> tuple[str, bytes] | None:
 
 def compare(tab: Tab, library: Library, archive: Archive, count: int) -> Counter[str]:
     entries = [entry for entry in archive.zim.entries(0, archive.zim.entry_count) if entry.mime_type == "text/html"]
-    entries = [entry for entry in entries if entry.is_document and not archive.core.page(entry.id).is_redirect]
+    entries = [entry for entry in entries if entry.is_document and not archive.reader.page(entry.id).is_redirect]
     reasons: Counter[str] = Counter()
     with serving(partial(fetch, archive)) as url:
         for entry in random.Random(0).sample(entries, min(count, len(entries))):
@@ -127,7 +127,7 @@ def main() -> None:
         for info in library.archives():
             if options.only in info.name:
                 count = options.pages * (5 if "markup" in info.name else 1)
-                totals += compare(tab, library, library.catalog.one(info.name), count)
+                totals += compare(tab, library, library.services.catalog.snapshot().one(info.name), count)
     for why, count in totals.most_common():
         print(f"{count:9,} {why}")
 
