@@ -12,6 +12,19 @@ def test_the_demo_answers_from_the_sample(tmp_path):
         assert done.stdout.startswith("[sample/Moon#Rotation]\nWe always see the same side")
 
 
+def test_explain_adds_the_trace_to_the_same_answer(world_file):
+    plain, explained = (run("ask", world_file, "how hot is lava", *more).stdout for more in ([], ["--explain"]))
+    assert explained.startswith(plain)
+    lines = explained.removeprefix(plain).strip().splitlines()
+    stages = [line.partition(" (")[0] for line in lines if not line.startswith(" ")]
+    wanted = ["plan", "words", "retrieve: subsets", "fuse", "load", "score", "confidence", "render"]
+    assert [stage for stage in stages if stage in wanted] == wanted
+    assert any(line.startswith("  lava  weight=") for line in lines)
+    assert any(line.startswith("  world_2026-01/Lava  score=") and "subsets=" in line for line in lines)
+    assert any("bm25=" in line for line in lines)
+    assert lines[0].endswith(" ms)")
+
+
 @pytest.mark.parametrize(
     ("arguments", "words", "key"),
     [

@@ -113,6 +113,18 @@ def test_a_preset_finds_its_archive_by_any_name(make, tmp_path, name, caplog):
     assert (library.read("One").text, caplog.messages) == ("Plain.", [])
 
 
+def test_a_new_kind_of_site_needs_only_data(make, tmp_path):
+    (file := tmp_path / "presets.toml").write_text(
+        '[preset.manuals]\nsigns = ["fixit"]\nauthority = 5\nskip = [".ad"]\n'
+    )
+    make([article("Chain", "A chain is a series of links.")], "all", {"Tags": "wikipedia"})
+    page = article("Chain", '<p class="ad">Buy one</p><p>Oil a chain once a month.</p>')
+    found = make([page], "bikes", {"Scraper": "FixIt 2"}, presets_override_path=file).read("Chain")
+    assert found.match.archive == "bikes"
+    assert "Oil a chain" in found.text
+    assert "Buy" not in found.text
+
+
 def test_a_preset_that_matches_no_archive_is_named(make, tmp_path, caplog):
     (file := tmp_path / "presets.toml").write_text('[archive.onw]\nskip = [".ad"]\n')
     library = make([article("One")], presets_override_path=file)

@@ -13,11 +13,10 @@ import sys
 import threading
 import zlib
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import pytest
 from corpus import EPUB, PDF, epub, filler, pdf
-from openzim_fast import ZimError, _core
+from openzim_fast import InvalidRequest, NotFound, ZimError, _core
 from openzim_fast.archives.writer import NewPage, write_archive
 from support import (
     COMMAND,
@@ -298,9 +297,18 @@ def test_monstrous_entries_meet_a_limit_under_a_memory_cap(tmp_path, name):
 )
 def test_the_longest_queries_are_handled(everything, unit):
     query = (unit * 4096)[:4096]
-    for operation in (everything.ask, everything.search, everything.titles, everything.suggest, everything.read):
-        with suppress(ZimError):
-            assert operation(query) is not None
+    reply = everything.ask(query, budget=2000)
+    assert 0 < len(reply.text) <= 2000
+    assert query[:1000] not in reply.text
+    assert len(everything.search(query, limit=3).items) <= 3
+    assert everything.titles(query).items == everything.suggest(query).items == []
+    with pytest.raises(NotFound) as caught:
+        everything.read(query)
+    assert len(str(caught.value)) < 500
+    for operation in (everything.ask, everything.search, everything.titles, everything.suggest):
+        with pytest.raises(InvalidRequest, match="over the limit of 4096"):
+            operation(query.replace(" ", "x") + "x")
+    assert "1,200" in everything.ask("how hot is lava").text
 
 
 def test_the_base_install_opens_no_connection(folder, tmp_path):

@@ -7,7 +7,7 @@ that none were. `Library` takes another `Parameters` for an ablation; see eval/a
 from msgspec import Struct, field
 
 
-class Subsets(Struct, frozen=True):
+class Subsets(Struct, frozen=True, forbid_unknown_fields=True):
     """For the retriever that imitates an OR query with libzim's AND queries. All by trial."""
 
     words: int = 8
@@ -39,7 +39,7 @@ class Subsets(Struct, frozen=True):
     """Reading a page's size costs one disk read and decompressing its cluster's header."""
 
 
-class Parameters(Struct, frozen=True):
+class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
     # Words and archives, by judgement.
     most_words: int = 48
     most_archives: int = 5

@@ -124,8 +124,9 @@ def answer(text: str, subjects: Sequence[Subject], limit: int, context: Context)
     recipe = QuestionRecipe(text, subjects, limit, context)
     passages, best_logit = rank(recipe, context)
     is_weak = recipe.evidence.is_weak(best_logit, context.parameters)
+    verdict = "weak" if is_weak else "trusted"
     context.trace.describe(
-        "confidence", lambda: [{**recipe.evidence._asdict(), "logit": best_logit, "is_weak": is_weak}]
+        "confidence", lambda: [{"verdict": verdict, **recipe.evidence._asdict(), "logit": best_logit}]
     )
     return Answer(
         query=text,
