@@ -3,7 +3,7 @@
 python3 scripts/dev.py demo [QUESTION]    answer from the built-in sample
 python3 scripts/dev.py test [PYTEST...]   run all tests, Rust and Python
 python3 scripts/dev.py gate [OPTION...]   the quality gate
-python3 scripts/dev.py lint               ruff, mypy, cargo fmt and clippy
+python3 scripts/dev.py lint               ruff, mypy, import-linter, cargo fmt and clippy
 python3 scripts/dev.py bench [PYTEST...]  the short benchmarks
 """
 
@@ -44,8 +44,8 @@ def main() -> None:
     task, *rest = sys.argv[1:] or [""]
     if task not in ("demo", "test", "gate", "lint", "bench"):
         sys.exit(__doc__)
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("openzim-fast needs Python 3.11 or later.")
+    if not (3, 11) <= sys.version_info < (3, 15):
+        sys.exit("openzim-fast needs Python 3.11 to 3.14.")
     install("" if task == "demo" else "[reranker,dev]")
     if task == "demo":
         run(PYTHON, "-m", "openzim_fast", "demo", *rest)
@@ -58,6 +58,7 @@ def main() -> None:
         run(PYTHON, "-m", "ruff", "check", ".")
         run(PYTHON, "-m", "ruff", "format", "--check", ".")
         run(PYTHON, "-m", "mypy")
+        run(str(BIN / "lint-imports"), "--no-cache", "--no-logo")
         run("cargo", "fmt", "--all", "--check")
         # This also compiles the fuzz targets.
         run("cargo", "clippy", "--release", "--quiet", "--workspace", "--all-targets", "--", "--deny", "warnings")
