@@ -162,7 +162,7 @@ def test_bytes_that_are_not_utf_8_do_not_stop_a_read(make):
     assert make([NewPage("Old", "Old", b"<p>caf\xe9 au lait")], indexed=False).read("Old").text == "caf\ufffd au lait"
 
 
-def test_real_pages_keep_their_facts_and_lose_their_furniture():
+def test_real_pages_keep_their_facts_and_lose_their_boilerplate():
     pages = {file.stem: markdown(file.read_text(encoding="utf-8")) for file in shared("html").glob("*.html")}
     assert "- Population, 2010 census: 308,745,538" in pages["United_States"]
     assert "matrix $A$ is denoted by $A^{\\mathsf {H}}$" in pages["math-heavy"]
