@@ -59,7 +59,7 @@ def steady_settings(cache: str, **more: str) -> Settings:
 
 
 def parameters_with(changes: Iterable[str]) -> Parameters:
-    """Each change is a name and a JSON value, such as "pages=30" or "retriever_weights.subsets=0"."""
+    """Each change is a name and a JSON value, such as "pages=30" or "retriever_weights.postings=0"."""
     values = msgspec.to_builtins(Parameters())
     for change in changes:
         name, _, value = change.partition("=")

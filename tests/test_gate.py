@@ -18,14 +18,14 @@ def test_the_gate_passes_as_things_are():
     assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.parametrize(("question_set", "retriever"), [("own", "subsets"), ("own_unindexed", "passage_index")])
+@pytest.mark.parametrize(("question_set", "retriever"), [("own", "postings"), ("own_unindexed", "passage_index")])
 def test_the_gate_fails_without_a_retriever_and_names_the_stage(question_set, retriever):
     done = gate(question_set, "--set", f"retriever_weights.{retriever}=0")
     assert done.returncode == 1
     assert f"{question_set}, Page recall" in done.stderr
 
 
-@pytest.mark.parametrize("change", ["pagez=3", "subsets.deep=3", "pages=many", "retriever_weights.subset=0"])
+@pytest.mark.parametrize("change", ["pagez=3", "postings.deep=3", "pages=many", "retriever_weights.subset=0"])
 def test_a_mistyped_parameter_is_refused(change):
     done = gate("own", "--set", change)
     assert done.returncode == 2

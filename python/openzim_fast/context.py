@@ -2,32 +2,39 @@
 
 import time
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from typing import TypeVar
 
 from openzim_fast import _core
 from openzim_fast.archives.archive import Archive
-from openzim_fast.errors import ArchiveError, NotFound, as_zim_error
+from openzim_fast.errors import ArchiveError, Cancelled, NotFound, as_zim_error
+from openzim_fast.indexes.derived import Derived
+from openzim_fast.indexes.kinds import Verifiable
 from openzim_fast.indexes.store import Indexes
 from openzim_fast.indexes.words import WordIndex, word_index_of
-from openzim_fast.notices import ArchiveDamaged, ArchiveSkipped, ArchiveSubstituted, Notice
+from openzim_fast.notices import ArchiveDamaged, ArchiveSkipped, ArchiveSubstituted, Notice, OutOfTime
 from openzim_fast.services import Services
 from openzim_fast.tracing import Trace
 
 T = TypeVar("T")
+Index = TypeVar("Index", bound=Verifiable)
+DEADLINE: ContextVar[_core.Deadline | None] = ContextVar("deadline", default=None)
+"""A server sets it, so that it covers all of a tool's calls and can be cancelled."""
 
 
 class Call:
     """One attempt at a call. All its contexts share it."""
 
-    def __init__(self, services: Services, failures: dict[str, ArchiveError], trace: Trace) -> None:
-        self.services, self.trace = services, trace
+    def __init__(
+        self, services: Services, failures: dict[str, ArchiveError], trace: Trace, deadline: _core.Deadline
+    ) -> None:
+        self.services, self.trace, self.deadline = services, trace, deadline
         self.snapshot = services.catalog.snapshot()
         services.indexes.refresh(self.snapshot)
         self.failures = failures
         """Of the archives that earlier attempts had to leave out."""
         self.notices: list[Notice] = []
         self.word_indexes: dict[Archive, WordIndex] = {}
-        self.deadline: float | None = None
         self.thought_sound: dict[str | None, list[Archive]] = {}
         """By the name that selected them."""
 
@@ -44,6 +51,7 @@ class Context:
     def __init__(self, call: Call, archives: Sequence[Archive] = ()) -> None:
         self._call, self.archives = call, archives
         self.services, self.snapshot, self.trace = call.services, call.snapshot, call.trace
+        self.deadline = call.deadline
         self.settings, self.parameters = call.services.settings, call.services.parameters
 
     def within(self, name: str | None) -> "Context":
@@ -86,19 +94,41 @@ class Context:
         """The notices so far, for the reader."""
         return list(dict.fromkeys(map(str, self._call.notices)))
 
+    def stop_if_cancelled(self) -> None:
+        if self.deadline.is_cancelled:
+            raise Cancelled
+
+    def check_time(self) -> None:
+        """After work that the deadline may have cut short, so that the reader hears of it."""
+        if self.deadline.has_passed:
+            self.stop_if_cancelled()
+            self.tell(OutOfTime())
+
+    def is_late(self) -> bool:
+        """Before work that can be left out."""
+        self.check_time()
+        return self.ran_out_of_time
+
     @property
-    def deadline(self) -> float:
-        """On the monotonic clock. It starts at the first retrieval, so waiting for an index does not use it up."""
-        if self._call.deadline is None:
-            self._call.deadline = time.monotonic() + self.settings.deadline_seconds
-        return self._call.deadline
+    def ran_out_of_time(self) -> bool:
+        return OutOfTime() in self._call.notices
+
+    def wait_for(self, derived: Derived[Index], patience: float) -> Index | None:
+        """The wait for a build has its own limit, and does not use up the deadline."""
+        if (index := derived.peek()) is None:
+            started = time.monotonic()
+            index = derived.get(patience)
+            self.deadline.extend(time.monotonic() - started)
+        return index
 
     def indexes(self, archive: Archive) -> Indexes:
         return self.services.indexes.of(archive)
 
     def names(self, archive: Archive) -> _core.Names:
         """Once the archive's title index is ready, or has had its chance to be."""
-        return self.indexes(archive).names()
+        indexes = self.indexes(archive)
+        self.wait_for(indexes.titles, self.settings.index.wait_seconds)
+        return indexes.names(wait=False)
 
     def is_title(self, name: str) -> bool:
         return any(self.names(archive).is_title(name) for archive in self.archives)
@@ -106,16 +136,20 @@ class Context:
     def word_index(self, archive: Archive) -> WordIndex:
         """The same one throughout the call, even if a build ends meanwhile."""
         if archive not in self._call.word_indexes:
-            self._call.word_indexes[archive] = word_index_of(self.indexes(archive))
+            indexes = self.indexes(archive)
+            passages = self.wait_for(indexes.passages, self.settings.index.wait_seconds)
+            self._call.word_indexes[archive] = word_index_of(indexes, passages, self.deadline)
         return self._call.word_indexes[archive]
 
     def pages(self, archive: Archive, ids: Sequence[int], *, analyse: bool) -> list[_core.Page | None]:
         """One page that cannot be read must not spoil a reply, so it is `None`. Damage gets a notice."""
-        pages = archive.reader.pages(ids, analyse)
+        pages = archive.reader.pages(ids, analyse, self.deadline)
         for page in pages:
             if isinstance(page, _core.Damaged):
                 archive.damage = str(page)
                 self.tell(ArchiveDamaged(archive.name, str(page)))
+            elif isinstance(page, _core.Interrupted):
+                self.check_time()
             elif isinstance(page, OSError):
                 self.tell(ArchiveSkipped(str(as_zim_error(page, archive.name))))
         return [page if isinstance(page, _core.Page) else None for page in pages]
@@ -124,9 +158,11 @@ class Context:
 def run(services: Services, operation: Callable[[Context], T], *, explain: bool = False) -> T:
     """Runs `operation`, and again without any archive that fails in it, or with an older edition in its place."""
     failures: dict[str, ArchiveError] = {}
+    deadline = DEADLINE.get() or _core.Deadline(services.settings.deadline_seconds)
     while True:
-        call = Call(services, failures, Trace(is_on=explain))
+        call = Call(services, failures, Trace(is_on=explain), deadline)
         context = Context(call)
+        context.stop_if_cancelled()
         try:
             result = operation(context)
         except ArchiveError as error:

@@ -54,6 +54,10 @@ class ArchiveError(ZimError):
         self.damage = damage
 
 
+class Cancelled(Exception):
+    """Nobody waits for this call any more. It is no `ZimError`, so that nothing takes it for one part's failure."""
+
+
 def as_zim_error(error: Exception, archive: str, entry: str = "") -> ZimError:
     if isinstance(error, _core.RedirectLoop | _core.Unreadable):
         code = "redirect_loop" if isinstance(error, _core.RedirectLoop) else None

@@ -64,6 +64,16 @@ class Corrected(Notice, frozen=True):
         return f'Corrected "{self.wrong}" to "{self.right}".'
 
 
+class NearestWord(Corrected, frozen=True):
+    def __str__(self) -> str:
+        return f'No page has "{self.wrong}", so this is about "{self.right}".'
+
+
+class OutOfTime(Notice, frozen=True):
+    def __str__(self) -> str:
+        return "Time ran out, so this may be incomplete. Name one archive, or raise OPENZIM_MCP_DEADLINE_SECONDS."
+
+
 class NoArticle(Notice, frozen=True):
     name: str
 

@@ -7,36 +7,16 @@ that none were. `Library` takes another `Parameters` for an ablation; see eval/a
 from msgspec import Struct, field
 
 
-class Subsets(Struct, frozen=True, forbid_unknown_fields=True):
-    """For the retriever that imitates an OR query with libzim's AND queries. All by trial."""
+class Postings(Struct, frozen=True, forbid_unknown_fields=True):
+    """BM25 over an archive's own index."""
 
-    words: int = 8
-    """It uses this many of the question's rarest words: all of them, and all but one."""
-    paired_words: int = 4
-    """Every pair of this many is a query too."""
-    tripled_words: int = 6
-    single_words: int = 2
-    """So is each of this many alone, and each rare word."""
-    rare_share: float = 0.02
-    """A word is rare on up to this share of the pages, or up to `rare_pages` of them."""
-    rare_pages: int = 50
-    common_pages: int = 100_000
-    """A query whose rarest word is on more pages is skipped: ranking them takes 10 ms, and says little."""
-    depth: int = 40
-    long_query_words: int = 4
-    """A query of this many words is ranked twice as deep."""
-    # Reciprocal rank fusion (Cormack et al. 2009): a page at rank r of a query gains `gain / (r + damping)`.
-    single_word_gain: float = 20
-    single_word_damping: int = 60
-    several_words_gain: float = 8
-    several_words_damping: int = 3
-    short_page_share: float = 1 / 3
-    """Of the places. The index favours long pages, which hold every word somewhere."""
-    size_penalty: float = 0.25
-    """What a short page's coverage loses for each unit of the logarithm of its size."""
-    most_sized: int = 300
-    most_clusters: int = 64
-    """Reading a page's size costs one disk read and decompressing its cluster's header."""
+    k1: float = 1.2
+    b: float = 0.75
+    presence: float = 0.0
+    """The share of a word's weight that a page gets for having it at all."""
+    weight_power: float = 2
+    """The scorer's weights are the square roots of BM25's."""
+    score_sharpness: float = 2
 
 
 class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
@@ -57,8 +37,10 @@ class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
     """Further places for archives that have no index, beside those that do. By judgement."""
     retriever_weights: dict[str, float] = field(
         default_factory=lambda: {
-            # Its best page scores 1, and that of `subsets` about 6. By trial, with both kinds of archive loaded.
+            # These three by trial, with both kinds of archive loaded.
+            "postings": 6.0,
             "passage_index": 6.0,
+            "rarest_words": 6.0,
             # By trial.
             "mentions": 2.0,
             # More than any other retriever, feature or model can add up to.
@@ -66,7 +48,7 @@ class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
         }
     )
     """What a retriever's scores are multiplied by in fusion. The default is 1, and 0 turns it off."""
-    subsets: Subsets = Subsets()
+    postings: Postings = Postings()
     passages_per_page: int = 3
     """The passage index is asked for this many passages for each page that is wanted. By trial."""
     whole_page_weight: float = 0.3
@@ -75,8 +57,9 @@ class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
     """The power to which its scores are raised, as shares of the best. By trial."""
     most_mentions: int = 3
     """Pages that the question names, on top of `pages`. By judgement."""
+    title_words: int = 8
     titles_per_word: int = 3
-    """In an archive without an index. By judgement."""
+    """In an archive without an index, how many words are looked for, and in how many titles each. By judgement."""
 
     # Scoring and reranking.
     feature_weights: dict[str, float] = field(default_factory=dict)

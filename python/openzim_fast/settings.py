@@ -104,7 +104,7 @@ class Settings(Struct, frozen=True):
     watch_interval_seconds: Annotated[float, Meta(gt=0)] = 5
     presets_override_path: str | None = None
     kiwix_serve_url: Annotated[str, Meta(pattern=r"^https?://[^\s()<>]+$")] | None = None
-    deadline_seconds: Seconds = 0.5
+    deadline_seconds: Seconds = 10
     logging: Logging = Logging()
     query_rewrite: QueryRewrite = QueryRewrite()
     smart_retrieval: SmartRetrieval = SmartRetrieval()

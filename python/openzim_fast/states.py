@@ -33,6 +33,14 @@ class IndexStatus(Struct, frozen=True):
         return f"{self.state}; run {self.command}" if self.command else f"{self.state}; made on first use"
 
 
+class OwnIndexState(StrEnum):
+    """Of the full-text index inside an archive."""
+
+    ABSENT = "no"
+    READABLE = "yes"
+    FOREIGN = "yes, in a format that only libzim reads, so questions are slower and find less"
+
+
 class ModelState(StrEnum):
     DISABLED = "disabled"
     NOT_INSTALLED = "not installed"

@@ -7,7 +7,6 @@ import marshal
 import os
 import signal
 import sys
-import time
 from functools import lru_cache
 from typing import Any
 
@@ -25,23 +24,15 @@ def opened(file: str, _version: int) -> tuple[Archive, Searcher]:
     return archive, Searcher(archive)
 
 
-def answer(file: str, version: int, operation: str, queries: list[tuple[str, int]], seconds: float) -> Any:
+def answer(file: str, version: int, operation: str, text: str, limit: int) -> Any:
     archive, searcher = opened(file, version)
     if operation == "exists":
         return archive.has_fulltext_index
-    if operation == "count":
-        return [searcher.search(Query().set_query(text)).getEstimatedMatches() for text, _ in queries]
     if operation == "titles":
         # Without a title index libzim would scan the directory instead.
-        suggester = SuggestionSearcher(archive) if archive.has_title_index else None
-        return [list(suggester.suggest(text).getResults(0, limit)) if suggester else [] for text, limit in queries]
-    found: list[list[str]] = []
-    deadline = time.monotonic() + seconds
-    for text, limit in queries:
-        if time.monotonic() > deadline and any(found):
-            break
-        found.append(list(searcher.search(Query().set_query(text)).getResults(0, limit)))
-    return found
+        return list(SuggestionSearcher(archive).suggest(text).getResults(0, limit)) if archive.has_title_index else []
+    search = searcher.search(Query().set_query(text))
+    return search.getEstimatedMatches() if operation == "count" else list(search.getResults(0, limit))
 
 
 def main() -> None:

@@ -14,7 +14,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, cast
 
-from openzim_fast.errors import ConfigError
+from openzim_fast import _core
+from openzim_fast.errors import Cancelled, ConfigError
 
 _MOST_WORKERS = max(4, min(os.cpu_count() or 1, 8))
 
@@ -68,9 +69,11 @@ class _Pool:
         self._lock = threading.Lock()
         self._places = threading.Semaphore(_MOST_WORKERS)
 
-    def call(self, *request: object) -> Any:
-        message = marshal.dumps(request)  # type: ignore[arg-type]
+    def call(self, request: tuple[str | int, ...], deadline: _core.Deadline) -> Any:
+        message = marshal.dumps(request)
         with self._places:
+            if deadline.is_cancelled:
+                raise Cancelled
             with self._lock:
                 worker, generation = self._idle.pop() if self._idle else None, self._generation
             if worker is None or not worker.is_alive:

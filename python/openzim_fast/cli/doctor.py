@@ -34,7 +34,7 @@ def _describe(archive: Archive, services: Services) -> list[str]:
     indexes = services.indexes.of(archive)
     return [
         f"{archive.page_count} pages, language {archive.language.code}, read as {archive.site.type}",
-        f"own full-text index: {'yes' if indexes.own.exists else 'no'}",
+        f"own full-text index: {indexes.own.state}",
         *(f"{derived.kind.label}: {derived.status(check=True)}" for derived in indexes.all()),
     ]
 

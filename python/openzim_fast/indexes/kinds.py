@@ -53,10 +53,10 @@ class IndexKind(ABC, Generic[T]):
 
     @abstractmethod
     def build(self, archive: Archive, path: Path, progress: _core.Progress, *, force: bool) -> tuple[T, Skipped]:
-        """Makes the index in memory, or at `path` if it can live only on disk."""
+        """Makes the index in memory and in unnamed files, or at `path` if it can live only there."""
 
     def save(self, index: T, path: Path) -> None:
-        """Writes an index that was made in memory."""
+        """Writes an index that is not yet at `path`."""
 
 
 class _Titles(IndexKind[_core.TitleIndex]):
@@ -73,7 +73,7 @@ class _Titles(IndexKind[_core.TitleIndex]):
     def build(
         self, archive: Archive, path: Path, progress: _core.Progress, *, force: bool
     ) -> tuple[_core.TitleIndex, Skipped]:
-        return _core.TitleIndex.build(archive.zim, progress), []
+        return _core.TitleIndex.build(archive.zim, path.parent, progress), []
 
     def save(self, index: _core.TitleIndex, path: Path) -> None:
         index.save(path)
@@ -88,7 +88,7 @@ class _Links(IndexKind[_core.LinkGraph]):
     def build(
         self, archive: Archive, path: Path, progress: _core.Progress, *, force: bool
     ) -> tuple[_core.LinkGraph, Skipped]:
-        return _core.LinkGraph.build(archive.reader, progress)
+        return _core.LinkGraph.build(archive.reader, path.parent, progress)
 
     def save(self, index: _core.LinkGraph, path: Path) -> None:
         index.save(path)

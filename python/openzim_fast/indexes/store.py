@@ -1,27 +1,38 @@
 """The indexes of each archive that is being served."""
 
+import math
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from openzim_fast import _core
 from openzim_fast.archives.archive import Archive
 from openzim_fast.archives.catalog import Catalog
 from openzim_fast.archives.snapshot import Snapshot
 from openzim_fast.archives.workers import POOL
-from openzim_fast.errors import ArchiveError
+from openzim_fast.errors import ArchiveError, reading
 from openzim_fast.indexes import folder
 from openzim_fast.indexes.derived import Derived
 from openzim_fast.indexes.kinds import LINKS, PASSAGES, TITLES, IndexKind, T
-from openzim_fast.indexes.own import OwnIndex
+from openzim_fast.indexes.libzim_search import LibzimSearch
 from openzim_fast.once import once
 from openzim_fast.settings import Settings
+from openzim_fast.states import OwnIndexState
 
 # With fewer books than this share of its pages, an archive's own index is as good as whole. By judgement.
 _NOTABLE_BOOKS = 0.02
 # libzim cannot find the words of Thai, Lao, Khmer or Burmese.
 _UNSEARCHABLE = ("th", "lo", "km", "my")
+
+
+class OwnIndex(NamedTuple):
+    state: OwnIndexState
+    lists: _core.FullText | None
+
+    @property
+    def exists(self) -> bool:
+        return self.state is not OwnIndexState.ABSENT
 
 
 class Indexes:
@@ -56,8 +67,18 @@ class Indexes:
 
     @once
     def own(self) -> OwnIndex:
+        archive = self.archive
+        with reading(archive.name):
+            try:
+                lists = _core.FullText.open(archive.zim, archive.language)
+            except _core.UnknownFormat:
+                is_usable = self.libzim(_core.Deadline(math.inf)).has_index()
+                return OwnIndex(OwnIndexState.FOREIGN if is_usable else OwnIndexState.ABSENT, None)
+        return OwnIndex(OwnIndexState.READABLE if lists else OwnIndexState.ABSENT, lists)
+
+    def libzim(self, deadline: _core.Deadline) -> LibzimSearch:
         self._has_used_libzim = True
-        return OwnIndex(self.archive)
+        return LibzimSearch(self.archive, deadline)
 
     @once
     def _names(self) -> _core.Names:

@@ -1,8 +1,9 @@
-"""Which pages of an archive hold these words? Three kinds of index answer in one way."""
+"""Which pages of an archive hold these words? Four kinds of index answer in one way."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from openzim_fast import _core
 from openzim_fast.indexes.store import Indexes
@@ -26,28 +27,33 @@ class Holders(NamedTuple):
     """If it is cheap to count."""
 
 
-class WordIndex(Protocol):
-    notice: Notice | None
+class WordIndex(ABC):
+    notice: Notice | None = None
     """What the reader should know about its limits."""
-    lists_words: bool
+    lists_words = False
     """Whether `complete` draws on every word of the archive."""
 
+    @abstractmethod
     def frequencies(self, words: list[str]) -> Sequence[TermStats]: ...
 
+    @abstractmethod
     def holders(self, words: list[str], limit: int) -> Holders: ...
+
+    def hits(self, words: list[str], limit: int) -> Holders:
+        """The same pages, in the order for a keyword search."""
+        return self.holders(words, limit)
 
     def estimate(self, words: list[str]) -> int:
         """About how many pages hold every word."""
+        return self.holders(words, 1).total or 0
 
     def complete(self, prefix: str, limit: int) -> list[str]:
         """What to pass to `holders` to find the words that start with `prefix`."""
+        return [f"{prefix}*"]
 
 
-class TitleWords:
+class TitleWords(WordIndex):
     """All that an archive without an index can offer."""
-
-    lists_words = False
-    notice: Notice | None = None
 
     def __init__(self, indexes: Indexes) -> None:
         self._indexes = indexes
@@ -66,41 +72,35 @@ class TitleWords:
         paths = list(dict.fromkeys(found.target.path for found in (*names.suggestions(phrase, _TITLES_READ), *whole)))
         return Holders(paths[:limit], len(paths))
 
-    def estimate(self, words: list[str]) -> int:
-        return self.holders(words, 0).total or 0
-
     def complete(self, prefix: str, limit: int) -> list[str]:
         titles = (_core.fold(found.named.title) for found in self._indexes.names().suggestions(prefix, _TITLES_READ))
         return list(dict.fromkeys(title.partition(" ")[0] for title in titles if title))[:limit]
 
 
-class OwnWords:
-    """The archive's own index, through libzim, which wants every word and gives no scores."""
+class LibzimWords(WordIndex):
+    """The archive's own index, in a format that only libzim reads."""
 
-    lists_words = False
-    notice: Notice | None = None
-
-    def __init__(self, indexes: Indexes) -> None:
-        self._indexes, self.index = indexes, indexes.own
+    def __init__(self, indexes: Indexes, deadline: _core.Deadline) -> None:
+        self._indexes, self._deadline, self._libzim = indexes, deadline, indexes.libzim(deadline)
 
     def frequencies(self, words: list[str]) -> list[int]:
-        return self.index.frequencies(words)
+        return [self.estimate([word]) for word in words]
 
     def holders(self, words: list[str], limit: int) -> Holders:
-        [paths] = self.index.paths([(words, limit)])
+        paths = self._libzim.paths(words, limit)
         return Holders(paths, len(paths) if len(paths) < limit else None)
 
     def estimate(self, words: list[str]) -> int:
-        return self.index.estimate(words)
+        return self._libzim.estimate(words)
 
     def complete(self, prefix: str, limit: int) -> list[str]:
         """libzim does not list its words, so they are read off the pages that the prefix leads to."""
         archive, count = self._indexes.archive, _PAGES_READ_FOR_A_PREFIX
-        paths = [*self.index.titles_with(prefix, count), *self.holders([prefix], count).paths]
+        paths = [*self._libzim.titles_with(prefix, count), *self.holders([prefix], count).paths]
         ids = [entry.id for entry in archive.entries_at(paths) if entry]
         ids += [found.target.id for found in self._indexes.names().suggestions(prefix, count)]
         uses: Counter[str] = Counter()
-        for page in archive.reader.pages(ids, False):
+        for page in archive.reader.pages(ids, False, self._deadline):
             if isinstance(page, _core.Page):
                 uses.update(page.completions(prefix))
         commonest_by_stem: dict[str, str] = {}
@@ -109,11 +109,32 @@ class OwnWords:
         return sorted(commonest_by_stem.values(), key=lambda word: (-uses[word], word))[:limit]
 
 
-class PassageWords:
+class PostingWords(WordIndex):
+    """The archive's own index, read by the Rust core."""
+
+    lists_words = True
+
+    def __init__(self, indexes: Indexes, lists: _core.FullText, deadline: _core.Deadline) -> None:
+        self._indexes, self.lists, self._deadline = indexes, lists, deadline
+
+    def frequencies(self, words: list[str]) -> list[int]:
+        return self.lists.frequencies(words)
+
+    def holders(self, words: list[str], limit: int) -> Holders:
+        return Holders(*self.lists.pages_with(words, limit, self._deadline))
+
+    def hits(self, words: list[str], limit: int) -> Holders:
+        """libzim ranks them, so that they come as they do in Kiwix."""
+        return LibzimWords(self._indexes, self._deadline).holders(words, limit)
+
+    def estimate(self, words: list[str]) -> int:
+        return self.frequencies(words)[0] if len(words) == 1 else super().estimate(words)
+
+
+class PassageWords(WordIndex):
     """Our own index, which can also rank passages by any of the words."""
 
     lists_words = True
-    notice: Notice | None = None
 
     def __init__(self, indexes: Indexes, index: _core.PassageIndex) -> None:
         self._zim, self.index = indexes.archive.zim, index
@@ -125,21 +146,18 @@ class PassageWords:
         ids, total = self.index.pages_with(words, limit)
         return Holders([self._zim.follow(id_).path for id_ in ids], total)
 
-    def estimate(self, words: list[str]) -> int:
-        return self.holders(words, 1).total or 0
 
-    def complete(self, prefix: str, limit: int) -> list[str]:
-        return [f"{prefix}*"]
-
-
-def word_index_of(indexes: Indexes) -> WordIndex:
+def word_index_of(indexes: Indexes, passages: _core.PassageIndex | None, deadline: _core.Deadline) -> WordIndex:
     """The best that is at hand. Ours comes first, so that it can stand in for an own index that is damaged."""
-    passages = indexes.passages
-    if (index := passages.get(indexes.settings.index.wait_seconds)) is not None:
-        return PassageWords(indexes, index)
-    found: WordIndex = OwnWords(indexes) if indexes.own.exists else TitleWords(indexes)
+    if passages is not None:
+        return PassageWords(indexes, passages)
+    found: WordIndex
+    if indexes.own.lists:
+        found = PostingWords(indexes, indexes.own.lists, deadline)
+    else:
+        found = LibzimWords(indexes, deadline) if indexes.own.exists else TitleWords(indexes)
     if indexes.lacks_much_text:
-        found.notice = IndexIncomplete(indexes.archive.name, indexes.own.exists, passages.status())
-    elif passages.awaits_rebuild_by_hand:
-        found.notice = IndexOutdated(passages.label, passages.status())
+        found.notice = IndexIncomplete(indexes.archive.name, indexes.own.exists, indexes.passages.status())
+    elif indexes.passages.awaits_rebuild_by_hand:
+        found.notice = IndexOutdated(indexes.passages.label, indexes.passages.status())
     return found

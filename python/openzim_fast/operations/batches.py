@@ -17,6 +17,7 @@ def each(names: Sequence[str], operation: Callable[[str], T], context: Context) 
         raise InvalidRequest(f"A batch holds 1 to {MOST_NAMES} names, not {len(names)}.", "invalid_batch_size")
     found: list[T | ZimError] = []
     for name in names:
+        context.stop_if_cancelled()
         try:
             found.append(operation(name))
         except ArchiveError as error:

@@ -18,6 +18,7 @@ _PREVIEW = 200
 # One call skips at most this many assets before it hands back a cursor.
 _MOST_SCANNED = 50_000
 _SCANNED_AT_ONCE = 200
+_PREVIEWED_AT_ONCE = 50
 _NAMED = {"content": "C", "articles": "C", "metadata": "M", "images": "I", "layout": "-"}
 
 
@@ -68,6 +69,18 @@ def _entries(archive: Archive, ids: range) -> Iterator[tuple[_core.Entry, _core.
             yield entry, target or entry
 
 
+def _leads(archive: Archive, ids: list[int], context: Context) -> dict[int, str]:
+    """A few pages at a time, as a thousand large ones would not fit in memory."""
+    leads: dict[int, str] = {}
+    for start in range(0, len(ids), _PREVIEWED_AT_ONCE):
+        if leads and context.is_late():
+            break
+        some = ids[start : start + _PREVIEWED_AT_ONCE]
+        pages = zip(some, context.pages(archive, some, analyse=False), strict=True)
+        leads |= {id_: shorten(page.lead(1), _PREVIEW) for id_, page in pages if page}
+    return leads
+
+
 def browse(
     namespace: str | None, limit: int, offset: int, context: Context, *, assets: bool = False, previews: bool = False
 ) -> Listing[Hit]:
@@ -87,8 +100,7 @@ def browse(
             break
 
     texts = [target.id for _, target in found if previews and target.mime_type.startswith("text/")]
-    pages = zip(texts, context.pages(archive, texts, analyse=False), strict=True)
-    leads = {id_: shorten(page.lead(1), _PREVIEW) for id_, page in pages if page}
+    leads = _leads(archive, texts, context)
     is_whole = offset == 0 and position == len(ids)
     return Listing(
         items=[

@@ -62,7 +62,7 @@ def inbound(opened: Opened, limit: int, offset: int, context: Context) -> Listin
     """The pages that link here, the most linked-to first."""
     archive, page, match = opened
     derived = context.indexes(archive).links
-    if (graph := derived.get(max(_PATIENCE, context.settings.index.wait_seconds))) is None:
+    if (graph := context.wait_for(derived, max(_PATIENCE, context.settings.index.wait_seconds))) is None:
         status = derived.status()
         advice = " Try again shortly." if status.state is IndexState.BUILDING else ""
         raise ZimError(f"The {derived.label} is {status}.{advice}", "inbound_sidecar_unavailable")

@@ -39,6 +39,8 @@ def fuse(
     candidates: dict[tuple[Archive, str], Candidate] = {}
     estimates = {}
     for archive in archives:
+        if context.is_late() and candidates:
+            break
         for retriever in retrievers:
             if not (weight := context.parameters.weight_of(retriever.name)):
                 continue

@@ -88,6 +88,7 @@ def rank(recipe: Recipe[R], context: Context) -> Ranking[R]:
 
     may_rerank = reranker.may_rank(recipe.text, terms.language.code)
     fused = recipe.retrieve(query, may_rerank=may_rerank)
+    context.check_time()
     with trace.timing("fuse"):
         chosen = recipe.choose(query, fused, may_rerank=may_rerank)
     trace.describe("fuse", lambda: map(Candidate.row, chosen))
@@ -101,7 +102,7 @@ def rank(recipe: Recipe[R], context: Context) -> Ranking[R]:
             scored += recipe.score(query, loaded, may_rerank=may_rerank)
     trace.describe("score", lambda: map(Scored.row, scored))
 
-    order = _model_order(recipe, query, scored, context) if may_rerank else Order()
+    order = _model_order(recipe, query, scored, context) if may_rerank and not context.is_late() else Order()
     reranker.count(has_results=bool(scored), was_reranked=bool(order.places))
     results = [each.result for each in scored]
     # A remembered order is for the first hits, which a later page of the list may not have read.

@@ -15,13 +15,14 @@ from openzim_fast.retrieve.pipeline import Recipe, Scored, rank
 from openzim_fast.retrieve.retriever import Query, Subject
 from openzim_fast.retrieve.retrievers.mentions import MENTIONS
 from openzim_fast.retrieve.retrievers.passage_index import PASSAGE_INDEX
+from openzim_fast.retrieve.retrievers.postings import POSTINGS
+from openzim_fast.retrieve.retrievers.rarest_words import RAREST_WORDS
 from openzim_fast.retrieve.retrievers.subjects import SUBJECTS
-from openzim_fast.retrieve.retrievers.subsets import SUBSETS
 from openzim_fast.retrieve.retrievers.title_words import TITLE_WORDS
 from openzim_fast.retrieve.terms import Terms, fitting_archives
 
 MOST_PASSAGES = 100
-RETRIEVERS = (SUBSETS, PASSAGE_INDEX, TITLE_WORDS, MENTIONS, SUBJECTS)
+RETRIEVERS = (POSTINGS, RAREST_WORDS, PASSAGE_INDEX, TITLE_WORDS, MENTIONS, SUBJECTS)
 
 
 class _Contender(NamedTuple):
@@ -123,7 +124,7 @@ def _without_echoes(spans: list[_core.Span]) -> list[_core.Span]:
 def answer(text: str, subjects: Sequence[Subject], limit: int, context: Context) -> Answer:
     recipe = QuestionRecipe(text, subjects, limit, context)
     passages, best_logit = rank(recipe, context)
-    is_weak = recipe.evidence.is_weak(best_logit, context.parameters)
+    is_weak = context.ran_out_of_time or recipe.evidence.is_weak(best_logit, context.parameters)
     verdict = "weak" if is_weak else "trusted"
     context.trace.describe(
         "confidence", lambda: [{"verdict": verdict, **recipe.evidence._asdict(), "logit": best_logit}]

@@ -17,13 +17,14 @@ from openzim_fast.retrieve.retriever import Query
 from openzim_fast.retrieve.retrievers.all_words import ALL_WORDS, DEEPEST, in_scope
 from openzim_fast.retrieve.retrievers.exact_title import EXACT_TITLE
 from openzim_fast.retrieve.retrievers.passage_index import PASSAGE_INDEX
-from openzim_fast.retrieve.retrievers.subsets import SUBSETS
+from openzim_fast.retrieve.retrievers.postings import POSTINGS
+from openzim_fast.retrieve.retrievers.rarest_words import RAREST_WORDS
 from openzim_fast.retrieve.retrievers.title_words import TITLE_WORDS
 from openzim_fast.retrieve.terms import Terms
 from openzim_fast.text import shorten
 
 RETRIEVERS = (EXACT_TITLE, ALL_WORDS)
-RETRIEVERS_OF_SOME_WORDS = (SUBSETS, PASSAGE_INDEX, TITLE_WORDS)
+RETRIEVERS_OF_SOME_WORDS = (POSTINGS, RAREST_WORDS, PASSAGE_INDEX, TITLE_WORDS)
 """For a search that no page has all the words of."""
 
 

@@ -5,13 +5,15 @@ import base64
 import logging
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Any
 
 import mcp_types as types
 from mcp.server import Server, ServerRequestContext
 
 from openzim_fast import _core
-from openzim_fast.errors import InvalidRequest, ZimError
+from openzim_fast.context import DEADLINE
+from openzim_fast.errors import Cancelled, InvalidRequest, ZimError
 from openzim_fast.library import Library
 from openzim_fast.server import exploring, prompts
 from openzim_fast.server.compat import classic, encoding
@@ -54,6 +56,9 @@ def _call(library: Library, tool: Tool, arguments: Mapping[str, Any]) -> types.C
         output = tool.run(library, tool.parse(arguments))
     except ZimError as error:
         return _failure(error, tool.name)
+    except Cancelled:
+        log.debug("%s was cancelled.", tool.name)
+        raise
     # A Rust panic is a BaseException, and would otherwise take the whole session down.
     except BaseException as error:
         log.exception("%s failed.", tool.name)
@@ -96,7 +101,15 @@ def create_server(library: Library, throttle: Throttle | None = None) -> Server[
         arguments = params.arguments or {}
         if tool.is_instant(library, arguments):
             return _call(library, tool, arguments)
-        return await asyncio.get_running_loop().run_in_executor(threads, _call, library, tool, arguments)
+        deadline, variables = _core.Deadline(settings.deadline_seconds), copy_context()
+        variables.run(DEADLINE.set, deadline)
+        try:
+            return await asyncio.get_running_loop().run_in_executor(
+                threads, variables.run, _call, library, tool, arguments
+            )
+        except asyncio.CancelledError:
+            deadline.cancel()
+            raise
 
     extras: dict[str, Any] = {}
     if settings.tool_mode == "advanced":

@@ -61,6 +61,8 @@ def _get(library: Library, given: GetArguments) -> Output | str:
         refuse("entry_paths", view=given.view != "full", binary=given.binary, content_offset=given.content_offset)
         found = library.read_all(given.entry_paths, archive, links=links)
         files = {each.name: str(each.file) for each in library.services.catalog.latest.readable}
+        if budget := budget_of(given.compact_budget):
+            length = min(length, articles.share_of_budget(found, budget))
         return encode(articles.batch(given.entry_paths, found, length, files, archive))
     refuse("main_page", view=given.view != "full", binary=given.binary)
     return encode(articles.article(library.main_page(archive, links=links), given.content_offset, length))
@@ -85,9 +87,10 @@ def _get_one(library: Library, name: str, given: GetArguments, length: int) -> O
         )
     refuse(f'view="{given.view}"', content_offset=given.content_offset)
     if given.view == "toc":
-        return encode(articles.toc(library.outline(name, archive)))
+        return articles.within(budget_of(given.compact_budget), library.outline(name, archive), articles.toc)
     if given.view == "structure":
-        return encode(articles.structure(library.outline(name, archive, preview=_PREVIEW)))
+        outline = library.outline(name, archive, preview=_PREVIEW)
+        return articles.within(budget_of(given.compact_budget), outline, articles.structure)
     length = min(length, given.max_content_length or _SUMMARY_DEFAULT)
     return encode(articles.summary(library.summary(name, archive), length))
 

@@ -1,7 +1,7 @@
 use crate::Outcome;
 use crate::reader::Reader;
 use crate::zim::Zim;
-use openzim_core::index::{self, Skipped, links, passages, titles};
+use openzim_core::index::{self, Scratch, Skipped, links, passages, titles};
 use openzim_core::zim::EntryId;
 use pyo3::prelude::*;
 use std::path::PathBuf;
@@ -49,8 +49,8 @@ impl TitleIndex {
     }
 
     #[staticmethod]
-    fn build(py: Python, zim: &Zim, progress: &Progress) -> Outcome<Self> {
-        Ok(TitleIndex(Arc::new(py.detach(|| titles::TitleIndex::build(&zim.0, &progress.0))?)))
+    fn build(py: Python, zim: &Zim, folder: PathBuf, progress: &Progress) -> Outcome<Self> {
+        Ok(TitleIndex(Arc::new(py.detach(|| titles::TitleIndex::build(&zim.0, &Scratch::new(&folder), &progress.0))?)))
     }
 
     fn save(&self, py: Python, path: PathBuf) -> Outcome<()> {
@@ -73,8 +73,8 @@ impl LinkGraph {
     }
 
     #[staticmethod]
-    fn build(py: Python, reader: &Reader, progress: &Progress) -> Outcome<(Self, Vec<Skipped>)> {
-        let (graph, skipped) = py.detach(|| links::LinkGraph::build(&reader.0, &progress.0))?;
+    fn build(py: Python, reader: &Reader, folder: PathBuf, progress: &Progress) -> Outcome<(Self, Vec<Skipped>)> {
+        let (graph, skipped) = py.detach(|| links::LinkGraph::build(&reader.0, &Scratch::new(&folder), &progress.0))?;
         Ok((LinkGraph(graph), skipped))
     }
 

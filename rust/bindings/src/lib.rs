@@ -1,5 +1,7 @@
 //! `openzim_fast._core`: converts arguments and errors, and releases the GIL. No logic lives here.
 
+mod deadline;
+mod fulltext;
 mod index;
 mod names;
 mod page;
@@ -54,13 +56,19 @@ impl From<Raised> for PyErr {
 #[pymodule]
 mod _core {
     #[pymodule_export]
+    use super::deadline::Deadline;
+    #[pymodule_export]
+    use super::fulltext::{FullText, UnknownFormat};
+    #[pymodule_export]
     use super::index::{LinkGraph, PassageIndex, Progress, TitleIndex};
     #[pymodule_export]
     use super::names::{Found, Names};
     #[pymodule_export]
     use super::page::{Page, Section};
     #[pymodule_export]
-    use super::query::{Filter, Misspellings, Rewrite, bare_path, path_spellings, tails, without_namespace};
+    use super::query::{
+        Filter, Misspellings, Rewrite, bare_path, one_slip_from, path_spellings, tails, without_namespace,
+    };
     #[pymodule_export]
     use super::rank::{Scorer, Span, feature_weights};
     #[pymodule_export]

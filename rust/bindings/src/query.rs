@@ -6,6 +6,11 @@ use openzim_core::query::{self, Atom, Correction, paths};
 use pyo3::prelude::*;
 
 #[pyfunction]
+pub fn one_slip_from(word: &str) -> Vec<String> {
+    query::one_slip_from(word)
+}
+
+#[pyfunction]
 pub fn tails(topic: &str) -> Vec<String> {
     query::tails(topic)
 }

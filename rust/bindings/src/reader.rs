@@ -1,3 +1,4 @@
+use crate::deadline::Deadline;
 use crate::page::Page;
 use crate::text::Language;
 use crate::zim::{Entry, Zim};
@@ -73,12 +74,12 @@ impl Reader {
         Ok(Page(py.detach(|| self.0.page(id))?))
     }
 
-    fn pages(&self, py: Python, ids: Vec<EntryId>, analyse: bool) -> PyResult<Vec<Py<PyAny>>> {
+    fn pages(&self, py: Python, ids: Vec<EntryId>, analyse: bool, deadline: &Deadline) -> PyResult<Vec<Py<PyAny>>> {
         let page_or_exception = |page: Result<_>| match page {
             Ok(page) => Page(page).into_py_any(py),
             Err(error) => Ok(PyErr::from(Raised(error)).into_value(py).into_any()),
         };
-        py.detach(|| self.0.pages(&ids, analyse)).into_iter().map(page_or_exception).collect()
+        py.detach(|| self.0.pages(&ids, analyse, &deadline.0)).into_iter().map(page_or_exception).collect()
     }
 
     fn destination(&self, py: Python, page: &Page) -> Outcome<(Page, Entry, String)> {

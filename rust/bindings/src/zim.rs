@@ -113,10 +113,6 @@ impl Zim {
         py.detach(|| paths.iter().map(find).collect())
     }
 
-    fn sizes(&self, py: Python, paths: Vec<String>, most_clusters: usize) -> Outcome<Vec<Option<u32>>> {
-        Ok(py.detach(|| self.0.sizes(&paths, most_clusters))?)
-    }
-
     fn read<'py>(&self, py: Python<'py>, id: EntryId, limit: u64) -> Outcome<Bound<'py, PyBytes>> {
         let blob = py.detach(|| self.0.read(id, limit))?;
         Ok(PyBytes::new(py, &blob))

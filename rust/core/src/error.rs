@@ -19,7 +19,7 @@ pub enum Error {
     StaleIndex,
     #[error("{0}")]
     Invalid(String),
-    #[error("the build was interrupted")]
+    #[error("the work was interrupted")]
     Interrupted,
 }
 

@@ -2,15 +2,16 @@
 //!
 //! Each module uses only those above it in this list, and `tests/layers.rs` keeps it so.
 //!
-//! 1. [`error`]
+//! 1. [`error`] and [`deadline`]
 //! 2. [`text`]: words, folding and stems
-//! 3. [`zim`]: the file format
+//! 3. [`zim`]: the file format, and the posting lists of its index
 //! 4. [`document`]: one pass from HTML
 //! 5. [`page`]: a parsed entry, its sentences, and the page cache
 //! 6. [`index`]: titles, links and passages, as kept on disk
 //! 7. [`query`]: rewriting, names and search operators
 //! 8. [`rank`]: which span of which page answers a question
 
+pub mod deadline;
 pub mod document;
 pub mod error;
 pub mod index;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-const LAYERS: [&str; 8] = ["error", "text", "zim", "document", "page", "index", "query", "rank"];
+const LAYERS: [&str; 9] = ["error", "deadline", "text", "zim", "document", "page", "index", "query", "rank"];
 
 fn source_of(path: &Path) -> String {
     match fs::read_dir(path) {

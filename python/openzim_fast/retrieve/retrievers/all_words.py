@@ -19,7 +19,7 @@ def _retrieve(query: Query, archive: Archive, count: int, context: Context) -> P
     while True:
         paths, estimate = _matching(query, search, archive, depth, context)
         admitted = in_scope(paths, archive, search.scope)
-        if len(admitted) >= count or len(paths) < depth or depth >= DEEPEST:
+        if len(admitted) >= count or len(paths) < depth or depth >= DEEPEST or context.is_late():
             break
         depth = min(DEEPEST, _DEEPENING * depth)
     if estimate is not None:
@@ -34,7 +34,7 @@ def _matching(query: Query, search: Search, archive: Archive, depth: int, contex
     index, words = context.word_index(archive), query.terms.words
     if not words or 0 in query.terms.stats[archive].values():
         return Matching([], None)
-    paths, total = index.holders(words, depth)
+    paths, total = index.hits(words, depth)
     return Matching(paths, None if total == len(paths) else total or index.estimate(words))
 
 

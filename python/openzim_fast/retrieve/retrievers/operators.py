@@ -11,7 +11,7 @@ from openzim_fast.indexes.words import WordIndex
 from openzim_fast.notices import OnlyBestChecked, PrefixesFromTitles
 
 # These bound the work, and were set by judgement.
-# A fixed number, and not a deadline, so that every page of one search sees the same list.
+# A fixed number, so that every page of one search sees the same list.
 _MOST_CHECKED = 400
 _CHECKED_AT_ONCE = 16
 _MOST_QUERIES = 32
@@ -40,6 +40,8 @@ def matching(filter_: _core.Filter, archive: Archive, wanted: int, context: Cont
         pages = context.pages(archive, [entry.id for entry in entries if entry], analyse=True)
         found += [page.path for page in pages if page and filter_.accepts(page)]
         checked += _CHECKED_AT_ONCE
+        if context.is_late():
+            break
     may_miss_words = not index.lists_words and not any(map(_is_plain, filter_.clauses))
     if may_miss_words:
         context.tell(PrefixesFromTitles(archive.name, context.indexes(archive).passages.command))

@@ -14,7 +14,7 @@ def _retrieve(query: Query, archive: Archive, _count: int, context: Context) -> 
     if not isinstance(index, TitleWords):
         return Proposals()
     scores: dict[str, float] = defaultdict(float)
-    for word, share in islice(query.shares.get(archive, {}).items(), parameters.subsets.words):
+    for word, share in islice(query.shares.get(archive, {}).items(), parameters.title_words):
         for found in index.titled_with(word, parameters.titles_per_word):
             scores[found.target.path] += share
     return Proposals(scores)

@@ -1,11 +1,15 @@
 """The JSON of an entry, in each of its views."""
 
 import base64
+import bisect
+from collections.abc import Callable
+
+from msgspec.structs import replace
 
 from openzim_fast.errors import ZimError
 from openzim_fast.render.paging import slice_text, table_header
 from openzim_fast.results import Article, Binary, Choices, Heading, Outline, Topic, listing_of
-from openzim_fast.server.compat.encoding import Payload, matched, optional, place
+from openzim_fast.server.compat.encoding import Payload, encode, matched, optional, place
 from openzim_fast.server.compat.lists import Files, listing
 from openzim_fast.text import shorten
 
@@ -20,12 +24,16 @@ def _body(found: Article, key: str, offset: int, limit: int, opening: str = "") 
     return {**optional(table_header=table_header(found.tables, offset - len(opening))), key: shown.text, "_meta": meta}
 
 
-def article(found: Article, offset: int, limit: int) -> Payload:
+def _opening(found: Article) -> str:
     match = found.match
     title = f"{match.title} > {found.heading.title}" if found.heading else match.title
     is_plain_text = match.mime_type.startswith("text/") and "html" not in match.mime_type
-    body = _body(found, "content", offset, limit, "" if is_plain_text else f"# {title}\n\n")
-    return matched(match) | optional(section_id=match.section_id) | body
+    return "" if is_plain_text else f"# {title}\n\n"
+
+
+def article(found: Article, offset: int, limit: int) -> Payload:
+    body = _body(found, "content", offset, limit, _opening(found))
+    return matched(found.match) | optional(section_id=found.match.section_id) | body
 
 
 def section(found: Article, heading: Heading, offset: int, limit: int) -> Payload:
@@ -69,6 +77,35 @@ def batch(names: list[str], found: list[Article | ZimError], limit: int, files: 
         rows.append(row)
     succeeded = len([row for row in rows if row["success"]])
     return {"succeeded": succeeded, "failed": len(rows) - succeeded, **listing(listing_of(rows, 0, len(rows)), dict)}
+
+
+def share_of_budget(found: list[Article | ZimError], budget: int) -> int:
+    """The most characters that each text may have. What the short ones leave goes to the others."""
+    lengths = sorted(len(each.text) + len(_opening(each)) for each in found if isinstance(each, Article))
+    for done, length in enumerate(lengths):
+        share = budget // (len(lengths) - done)
+        if length > share:
+            return max(share, 1)
+        budget -= length
+    return max(lengths, default=1)
+
+
+def within(budget: int | None, found: Outline, view: Callable[[Outline], Payload]) -> str:
+    """The view as JSON. To fit the budget it loses its previews, and then its deepest and last headings."""
+    whole = encode(view(found))
+    if budget is None or len(whole) <= budget:
+        return whole
+    headings = [replace(each, preview="") for each in found.headings]
+    by_importance = sorted(range(len(headings)), key=lambda index: headings[index].level)
+
+    def cut_to(count: int) -> str:
+        kept = [headings[index] for index in sorted(by_importance[:count])]
+        hint = f"{count} of {len(headings)} headings, without previews. Raise compact_budget for more."
+        return encode(view(replace(found, headings=kept)) | {"_meta": {"truncated": True, "hint": hint}})
+
+    # No heading takes less than a character.
+    counts = range(1, min(len(headings), budget) + 1)
+    return cut_to(bisect.bisect_right(counts, budget, key=lambda count: len(cut_to(count))))
 
 
 def toc(found: Outline) -> Payload:

@@ -2,9 +2,11 @@
 
 pub mod links;
 pub mod passages;
+mod scratch;
 mod sealed;
 pub mod titles;
 
+pub use scratch::Scratch;
 pub use sealed::Sealed;
 
 use crate::error::{Error, Result};

@@ -1,15 +1,19 @@
 //! How does a derived file prove that it is whole, current and made from this archive?
 
+use super::scratch::{Part, Scratch, reread};
 use crate::error::{Error, Result};
 use crate::zim::{Identity, u32_at, u64_at};
 use memmap2::Mmap;
-use std::io::{Read, Write};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Seek, Write};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
+use tempfile::SpooledData;
 
 /// Smaller files are read and checked at once. Larger ones are mapped, and checked by [`Sealed::verify`].
 const READ_WHOLE: u64 = 4 << 20;
+const COPIED_AT_ONCE: usize = 1 << 18;
 // The header is a format tag and the archive's identity, then the body's length and its CRC-32.
 const LENGTH_AT: usize = 8 + size_of::<Identity>();
 const CHECKSUM_AT: usize = LENGTH_AT + 8;
@@ -19,6 +23,8 @@ const HEADER: usize = CHECKSUM_AT + 4;
 pub struct Sealed {
     file: Arc<dyn AsRef<[u8]> + Send + Sync>,
     range: Range<usize>,
+    /// The scratch file that is mapped, for one that has just been built.
+    unnamed: Option<Arc<File>>,
 }
 
 impl AsRef<[u8]> for Sealed {
@@ -33,23 +39,42 @@ fn opening(format: &[u8; 8], archive: Identity) -> Vec<u8> {
 
 impl Sealed {
     /// Seals the concatenation of `parts`, each after its length.
-    pub fn new(format: &[u8; 8], archive: Identity, parts: &[&[u8]]) -> Self {
-        let len: usize = parts.iter().map(|part| 8 + part.len()).sum();
-        let mut bytes = opening(format, archive);
-        bytes.reserve_exact(HEADER - LENGTH_AT + len);
-        bytes.extend((len as u64).to_le_bytes());
-        bytes.extend([0; 4]);
-        for part in parts {
-            bytes.extend((part.len() as u64).to_le_bytes());
-            bytes.extend_from_slice(part);
+    pub fn new<const N: usize>(
+        format: &[u8; 8],
+        archive: Identity,
+        parts: [Part; N],
+        scratch: &Scratch,
+    ) -> Result<Self> {
+        let (mut file, mut checksum) = (scratch.file(), crc32fast::Hasher::new());
+        file.write_all(&[0; HEADER])?;
+        for mut part in parts {
+            let len = part.stream_position()?.to_le_bytes();
+            let mut bytes = BufReader::with_capacity(COPIED_AT_ONCE, len.chain(reread(part)?));
+            while let piece @ [_, ..] = bytes.fill_buf()? {
+                checksum.update(piece);
+                file.write_all(piece)?;
+                let copied = piece.len();
+                bytes.consume(copied);
+            }
         }
-        let checksum = crc32fast::hash(&bytes[HEADER..]);
-        bytes[CHECKSUM_AT..HEADER].copy_from_slice(&checksum.to_le_bytes());
-        Sealed { range: HEADER..bytes.len(), file: Arc::new(bytes) }
+        let len = file.stream_position()?;
+        file.rewind()?;
+        file.write_all(&opening(format, archive))?;
+        file.write_all(&(len - HEADER as u64).to_le_bytes())?;
+        file.write_all(&checksum.finalize().to_le_bytes())?;
+        let range = HEADER..len as usize;
+        Ok(match file.into_inner() {
+            SpooledData::InMemory(bytes) => Sealed { file: Arc::new(bytes.into_inner()), range, unnamed: None },
+            SpooledData::OnDisk(file) => {
+                // SAFETY: the file has no name, so nothing else can change it.
+                let mapped = unsafe { Mmap::map(&file)? };
+                Sealed { file: Arc::new(mapped), range, unnamed: Some(Arc::new(file)) }
+            }
+        })
     }
 
     pub fn open(path: &Path, format: &[u8; 8], archive: Identity) -> Result<Self> {
-        let mut file = std::fs::File::open(path)?;
+        let mut file = File::open(path)?;
         let is_small = file.metadata()?.len() <= READ_WHOLE;
         let file: Arc<dyn AsRef<[u8]> + Send + Sync> = if is_small {
             let mut bytes = Vec::new();
@@ -66,7 +91,7 @@ impl Sealed {
         {
             return Err(Error::StaleIndex);
         }
-        let sealed = Sealed { range: HEADER..bytes.len(), file };
+        let sealed = Sealed { range: HEADER..bytes.len(), file, unnamed: None };
         if is_small && !sealed.verify() { Err(Error::StaleIndex) } else { Ok(sealed) }
     }
 
@@ -82,9 +107,16 @@ impl Sealed {
     pub fn save(&self, path: &Path) -> Result<()> {
         let folder = path.parent().unwrap_or(Path::new("."));
         std::fs::create_dir_all(folder)?;
-        let create = |path: &Path| std::fs::File::create_new(path);
+        let create = |path: &Path| File::create_new(path);
         let mut file = tempfile::Builder::new().suffix(".tmp").make_in(folder, create)?;
-        file.write_all(self.whole())?;
+        match &self.unnamed {
+            // Copying from the map would bring all of it into memory.
+            Some(unnamed) => {
+                let mut bytes = BufReader::with_capacity(COPIED_AT_ONCE, positioned_io::Cursor::new(&**unnamed));
+                std::io::copy(&mut bytes, &mut file)?;
+            }
+            None => file.write_all(self.whole())?,
+        }
         file.persist(path).map_err(|failure| failure.error)?;
         Ok(())
     }
@@ -96,7 +128,7 @@ impl Sealed {
             if end > self.whole().len() {
                 return Err(Error::StaleIndex);
             }
-            parts.push(Sealed { file: self.file.clone(), range: at + 8..end });
+            parts.push(Sealed { range: at + 8..end, ..self.clone() });
             at = end;
         }
         parts.try_into().map_err(|_| Error::StaleIndex)
@@ -114,11 +146,28 @@ mod tests {
 
     const FORMAT: &[u8; 8] = b"OZFTEST1";
 
+    fn save(first_part: &[u8], path: &Path) {
+        let scratch = Scratch::new(path.parent().unwrap());
+        let mut part = scratch.writer();
+        part.write_all(first_part).unwrap();
+        Sealed::new(FORMAT, [1; 24], [part, scratch.writer()], &scratch).unwrap().save(path).unwrap();
+    }
+
+    #[test]
+    fn a_file_too_large_for_memory_comes_back_whole_and_leaves_nothing_behind() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, bytes) = (folder.path().join("index"), b"seven b".repeat(1 << 20));
+        save(&bytes, &path);
+        let sealed = Sealed::open(&path, FORMAT, [1; 24]).unwrap();
+        assert!(sealed.verify() && sealed.parts::<2>().unwrap()[0].as_ref() == bytes);
+        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
     #[test]
     fn a_file_opens_only_whole_and_for_its_own_archive() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("index");
-        Sealed::new(FORMAT, [1; 24], &[b"one", b""]).save(&path).unwrap();
+        save(b"one", &path);
         let [one, two] = Sealed::open(&path, FORMAT, [1; 24]).unwrap().parts().unwrap();
         assert_eq!((one.as_ref(), two.as_ref()), (&b"one"[..], &b""[..]));
         assert!(matches!(Sealed::open(&path, FORMAT, [2; 24]), Err(Error::StaleIndex)));

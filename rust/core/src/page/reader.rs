@@ -1,6 +1,7 @@
 //! Turns the entries of one archive into pages, by its language and its site's preset.
 
 use super::{Page, PageCache};
+use crate::deadline::Deadline;
 use crate::document::{self, Document, Part, Preset, Sheet, href};
 use crate::error::{Error, Result};
 use crate::text::Language;
@@ -12,6 +13,8 @@ use std::sync::{Arc, LazyLock};
 
 /// The largest PDF or EPUB that is opened.
 const BOOK_LIMIT: u64 = 128 << 20;
+/// A late answer from a few pages is better than none.
+const LOADED_WHEN_LATE: usize = 3;
 const MOST_REFRESHES: usize = 5;
 const REMEMBERED_BAD_BOOKS: usize = 64;
 const REMEMBERED_SHEETS: usize = 256;
@@ -55,11 +58,11 @@ impl Reader {
 
     /// The page at `id`, after any directory redirects.
     pub fn page(&self, id: EntryId) -> Result<Arc<Page>> {
-        self.pages(&[id], false).remove(0)
+        self.pages(&[id], false, &Deadline::never()).remove(0)
     }
 
-    /// Loads pages on all cores, inflating each cluster once.
-    pub fn pages(&self, ids: &[EntryId], analyse: bool) -> Vec<Result<Arc<Page>>> {
+    /// Loads pages on all cores, inflating each cluster once. Past the deadline, all but the first few fail.
+    pub fn pages(&self, ids: &[EntryId], analyse: bool, deadline: &Deadline) -> Vec<Result<Arc<Page>>> {
         let (mut done, mut wanted) = (Vec::new(), Vec::new());
         for (place, &id) in ids.iter().enumerate() {
             match self.zim.entry(id).and_then(|entry| self.zim.follow(entry)) {
@@ -74,7 +77,7 @@ impl Reader {
         let clusters: Vec<_> =
             wanted.chunk_by(|a, b| a.entry.location().cluster == b.entry.location().cluster).collect();
         let load_all = || -> Vec<_> {
-            clusters.into_par_iter().flat_map_iter(|cluster| self.load_cluster(cluster, analyse)).collect()
+            clusters.into_par_iter().flat_map_iter(|cluster| self.load_cluster(cluster, analyse, deadline)).collect()
         };
         let has_books = wanted.iter().any(|each| self.zim.format(&each.entry) == Some(Format::Book));
         let own_threads = if has_books { BOOK_THREADS.as_ref() } else { None };
@@ -86,7 +89,11 @@ impl Reader {
         done.into_iter().map(|(_, page)| page).collect()
     }
 
-    fn load_cluster(&self, wanted: &[Wanted], analyse: bool) -> Vec<(usize, Result<Arc<Page>>)> {
+    fn load_cluster(&self, wanted: &[Wanted], analyse: bool, deadline: &Deadline) -> Vec<(usize, Result<Arc<Page>>)> {
+        let is_needed = wanted.iter().any(|each| each.place < LOADED_WHEN_LATE);
+        if deadline.is_cancelled() || deadline.has_passed() && !is_needed {
+            return wanted.iter().map(|each| (each.place, Err(Error::Interrupted))).collect();
+        }
         let entries = wanted.iter().map(|each| each.entry.clone()).collect();
         let pages = self.parse_cluster(entries, |page| {
             let page = Arc::new(page);

@@ -5,10 +5,12 @@ mod names;
 mod operators;
 pub mod paths;
 mod rewrite;
+mod slips;
 mod tails;
 
 pub use misspellings::Misspellings;
 pub use names::{Found, How, Names};
 pub use operators::{Atom, Filter, completions, has_as_typed};
 pub use rewrite::{Attribute, Correction, Rewrite};
+pub use slips::one_slip_from;
 pub use tails::{possessive, tails};

@@ -117,7 +117,7 @@ pub fn has_as_typed(text: &str, typed: &str) -> bool {
 pub fn completions(text: &str, prefix: &str) -> Vec<String> {
     let mut found = Vec::new();
     words(text, |word| {
-        let start = word.text.as_bytes().get(..prefix.len());
+        let start = word.text.trim_start_matches('_').as_bytes().get(..prefix.len());
         if !word.text.is_ascii() || start.is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes())) {
             found.extend(Some(fold(word.text)).filter(|folded| folded.starts_with(prefix)));
         }

@@ -95,7 +95,7 @@ pub(super) fn plain_letters(text: &str) -> String {
         }
         base = c;
         match c {
-            '’' | '‘' | 'ʼ' | 'ʻ' | 'ʿ' | 'ʾ' | '′' => plain.push('\''),
+            '’' | '‘' | '‛' | 'ʼ' | 'ʻ' | 'ʿ' | 'ʾ' | '′' => plain.push('\''),
             'ß' => plain.push_str("ss"),
             'æ' => plain.push_str("ae"),
             'œ' => plain.push_str("oe"),
@@ -108,7 +108,7 @@ pub(super) fn plain_letters(text: &str) -> String {
             'ς' => plain.push('σ'),
             '♯' => plain.push('#'),
             '−' => plain.push('-'),
-            'ـ' | '\u{00AD}' | '\u{200B}'..='\u{200F}' | '\u{FEFF}' => {}
+            'ـ' | '\u{00AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' => {}
             _ => plain.push(c),
         }
     }

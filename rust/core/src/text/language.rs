@@ -76,7 +76,7 @@ impl Language {
                 _ => {}
             }
         }
-        Language { stemmer: algorithm(&code).map(Stemmer::create), code, stop_words, cues }
+        Language { stemmer: snowball_stemmer(&code), code, stop_words, cues }
     }
 
     pub fn is_stop_word(&self, word: &str) -> bool {
@@ -128,7 +128,10 @@ impl Language {
     /// assert_eq!(english.stem("Glaciers"), english.stem("glacier’s"));
     /// ```
     pub fn stem(&self, word: &str) -> String {
-        let word = &word[..word.floor_char_boundary(LONGEST_WORD)];
+        // An archive's index tells "__init__" from "init" and "65+" from "65". A reader does not.
+        let word = word[..word.floor_char_boundary(LONGEST_WORD)].trim_matches('_');
+        let unsigned = word.trim_end_matches(['+', '#']);
+        let word = if unsigned.ends_with(|c: char| c.is_ascii_alphabetic()) { word } else { unsigned };
         let mut plain = if word.is_ascii() { word.to_ascii_lowercase() } else { plain_letters(word) };
         if let Some((before, after)) = plain.split_once('\'') {
             let elided = matches!(self.code.as_str(), "fr" | "it" | "ca") && before.len() <= LONGEST_ELISION;
@@ -177,7 +180,14 @@ impl Language {
     }
 }
 
-fn algorithm(code: &str) -> Option<Algorithm> {
+/// Stems that a word with this prefix may have, although they do not start with it.
+/// The stem of "running" is shorter than "runn", and that of "happy" ends in another letter.
+pub fn cut_stems(prefix: &str) -> impl Iterator<Item = String> {
+    let starts = prefix.char_indices().skip(2).map(|(end, _)| &prefix[..end]);
+    starts.flat_map(|start| [start.to_string(), format!("{start}i"), format!("{start}e")])
+}
+
+pub fn snowball_stemmer(code: &str) -> Option<Stemmer> {
     use Algorithm::*;
     #[rustfmt::skip]
     let known = [
@@ -189,7 +199,7 @@ fn algorithm(code: &str) -> Option<Algorithm> {
         ("ro", Romanian), ("ru", Russian), ("sr", Serbian), ("sv", Swedish), ("ta", Tamil),
         ("tr", Turkish), ("uk", Ukrainian), ("yi", Yiddish),
     ];
-    known.into_iter().find(|(known, _)| *known == code).map(|(_, algorithm)| algorithm)
+    known.into_iter().find(|(known, _)| *known == code).map(|(_, algorithm)| Stemmer::create(algorithm))
 }
 
 #[cfg(test)]

@@ -7,13 +7,13 @@ mod sentences;
 mod words;
 
 pub use fold::{fold, fold_into};
-pub use language::{Expects, Language, TermId};
+pub use language::{Expects, Language, TermId, cut_stems, snowball_stemmer};
 pub use marks::{Marks, compare_marks};
 pub use sentences::sentences;
 pub use words::{Word, is_unspaced, word_count, words};
 
 /// Raised whenever parsing, folding or stemming would give another index of the same archive.
-pub const ANALYSER_VERSION: u32 = 2;
+pub const ANALYSER_VERSION: u32 = 3;
 
 /// The longest start of `text` that has at most `limit` characters.
 pub fn truncate(text: &str, limit: usize) -> &str {

@@ -32,10 +32,19 @@ pub fn is_unspaced(c: char) -> bool {
 
 fn is_letter(c: char) -> bool {
     if c.is_ascii() {
-        c.is_ascii_alphanumeric()
+        c.is_ascii_alphanumeric() || c == '_'
     } else {
         !is_unspaced(c) && (c.is_alphanumeric() || is_combining_mark(c))
     }
+}
+
+/// Apostrophes, the Catalan middle dot, the Hebrew gershayim, and what has no width, as the Persian half-space.
+fn joins_letters(c: char) -> bool {
+    matches!(c, '\'' | '’' | '‛' | '&' | '·' | '״' | '‧' | '\u{200B}'..='\u{200D}' | '\u{2060}' | '\u{FEFF}')
+}
+
+fn joins_digits(c: char) -> bool {
+    matches!(c, '.' | ',' | ';' | '⁄')
 }
 
 /// Calls `found` with each word. Unspaced scripts give overlapping pairs, and CJK single characters too.
@@ -48,7 +57,7 @@ fn is_letter(c: char) -> bool {
 pub fn words<'a>(text: &'a str, mut found: impl FnMut(Word<'a>)) {
     let mut at = 0;
     while let Some(&byte) = text.as_bytes().get(at) {
-        if byte.is_ascii() && !byte.is_ascii_alphanumeric() {
+        if byte.is_ascii() && !is_letter(byte.into()) {
             at += 1;
             continue;
         }
@@ -64,7 +73,10 @@ pub fn words<'a>(text: &'a str, mut found: impl FnMut(Word<'a>)) {
             }
         } else if is_letter(first) {
             at = end_of_word(text, at);
-            found(Word { text: &text[start..at], start });
+            let is_rule = first == '_' && !text[start..at].contains(char::is_alphanumeric);
+            if !is_rule {
+                found(Word { text: &text[start..at], start });
+            }
         }
     }
 }
@@ -88,12 +100,12 @@ fn end_of_word(text: &str, mut at: usize) -> usize {
         let c = char_at(text, at);
         let after = at + c.len_utf8();
         let continues = match c {
-            '\'' | '’' | '_' | '&' => is_letter(char_at(text, after)),
-            '.' | ',' => bytes[at - 1].is_ascii_digit() && char_at(text, after).is_ascii_digit(),
+            _ if joins_letters(c) => is_letter(char_at(text, after)),
+            _ if joins_digits(c) => bytes[at - 1].is_ascii_digit() && char_at(text, after).is_ascii_digit(),
             '+' | '#' => {
-                let signs = bytes[at..].iter().take(MOST_SIGNS + 1).take_while(|&&byte| byte == c as u8).count();
+                let signs = bytes[at..].iter().take(MOST_SIGNS + 1).take_while(|byte| b"+#".contains(byte)).count();
                 let ends_word = signs <= MOST_SIGNS && !is_letter(char_at(text, at + signs));
-                return if ends_word && bytes[at - 1].is_ascii_alphabetic() { at + signs } else { at };
+                return if ends_word { at + signs } else { at };
             }
             _ => is_letter(c),
         };
@@ -130,8 +142,8 @@ mod tests {
     #[test]
     fn signs_and_stops_join_only_where_xapian_joins_them() {
         let mut found = Vec::new();
-        words("a+b C# 1,500. 2+ x++++ R&D a.b", |word| found.push(word.text));
-        assert_eq!(found, ["a", "b", "C#", "1,500", "2", "x", "R&D", "a", "b"]);
+        words("a+b C# 1,500. 2+ x++++ R&D a.b __init__ ___ l·l", |word| found.push(word.text));
+        assert_eq!(found, ["a", "b", "C#", "1,500", "2+", "x", "R&D", "a", "b", "__init__", "l·l"]);
     }
 
     proptest! {

@@ -14,7 +14,6 @@ use zstd::zstd_safe::{DCtx, ResetDirective};
 /// The most that is ever inflated to reach one entry. Clusters normally hold 2 MiB.
 const INFLATE_LIMIT: u64 = 256 << 20;
 const CACHE_BYTES: u64 = 8 << 20;
-const LONGEST_TABLE: u64 = 1 << 16;
 // A cluster's first byte.
 const COMPRESSION: u8 = 0x0F;
 const WIDE_OFFSETS: u8 = 0x10;
@@ -36,10 +35,6 @@ type Inflated = Cache<(u64, u32), Arc<Vec<u8>>, ByLength>;
 
 /// The inflated start of recently read clusters.
 static INFLATED: LazyLock<Inflated> = LazyLock::new(|| Cache::with_weighter(16, CACHE_BYTES, ByLength));
-
-type Sizes = Cache<(u64, u32), Arc<[u32]>>;
-
-static SIZES: LazyLock<Sizes> = LazyLock::new(|| Cache::new(1024));
 
 thread_local! {
     // A new context faults in a fresh window, which costs more than a short read.
@@ -128,19 +123,6 @@ impl Zim {
         })
     }
 
-    /// The size of each blob in a cluster. Only the cluster's first block is inflated.
-    pub fn blob_sizes(&self, cluster: u32) -> Result<Arc<[u32]>> {
-        SIZES.get_or_insert_with(&(self.serial, cluster), || {
-            let Head { start, compression, width } = self.head(cluster)?;
-            // The first offset is also the length of the table of offsets.
-            let table =
-                |bytes: &[u8]| Ok(if bytes.is_empty() { width } else { offset(bytes, 0, width).min(LONGEST_TABLE) });
-            let bytes = self.inflate(start, compression, table)?;
-            let offsets: Vec<_> = bytes.chunks_exact(width as usize).map(|bytes| offset(bytes, 0, width)).collect();
-            Ok(offsets.windows(2).map(|pair| pair[1].saturating_sub(pair[0]).min(u32::MAX.into()) as u32).collect())
-        })
-    }
-
     /// Reads one blob of at most `limit` bytes, inflating its cluster no further than its end.
     pub fn blob(&self, cluster: u32, blob: u32, limit: u64) -> Result<Blob> {
         let Head { start, compression, width } = self.head(cluster)?;
@@ -182,11 +164,26 @@ impl Zim {
         blobs
     }
 
-    fn raw_blob(&self, start: u64, slot: Slot, limit: u64) -> Result<Blob> {
+    /// Which bytes of the file a blob is, unless it is compressed.
+    pub(super) fn place_in_file(&self, cluster: u32, blob: u32) -> Result<Option<Range<u64>>> {
+        let Head { start, compression, width } = self.head(cluster)?;
+        let slot = Slot { blob: blob.into(), width };
+        (compression <= RAW).then(|| self.raw_range(start, slot, u64::MAX)).transpose()
+    }
+
+    fn raw_range(&self, start: u64, slot: Slot, limit: u64) -> Result<Range<u64>> {
         let first = self.file.read(start, slot.width as usize)?;
         let bounds = self.file.read(start + slot.blob * slot.width, 2 * slot.width as usize)?;
         let range = slot.range(&first, &bounds, limit)?;
-        let bytes = self.file.read(start.saturating_add(range.start), (range.end - range.start) as usize)?;
+        if start.saturating_add(range.end) > self.size() {
+            return damaged("a cluster's offsets point past the end of the file");
+        }
+        Ok(start + range.start..start + range.end)
+    }
+
+    fn raw_blob(&self, start: u64, slot: Slot, limit: u64) -> Result<Blob> {
+        let range = self.raw_range(start, slot, limit)?;
+        let bytes = self.file.read(range.start, (range.end - range.start) as usize)?;
         Ok(Blob { range: 0..bytes.len(), bytes: Arc::new(bytes), width: None })
     }
 

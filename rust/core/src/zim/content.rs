@@ -2,8 +2,6 @@
 
 use super::{Blob, Entry, EntryId, Target, Zim};
 use crate::error::{Error, Result};
-use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -48,23 +46,6 @@ impl Zim {
             Target::Stored { cluster, blob, .. } => self.blob(cluster, blob, limit),
             _ => Err(Error::Unreadable("it has no content".into())),
         }
-    }
-
-    /// The stored size of each path, up to the first one that would need more than `most_clusters` clusters.
-    pub fn sizes(&self, paths: &[String], most_clusters: usize) -> Result<Vec<Option<u32>>> {
-        let (mut locations, mut clusters) = (Vec::new(), FxHashSet::default());
-        for path in paths {
-            let location = self.find(path)?.map(|entry| entry.location());
-            if let Some(location) = location {
-                clusters.insert(location.cluster);
-            }
-            if clusters.len() > most_clusters {
-                break;
-            }
-            locations.push(location);
-        }
-        let size = |location: Location| self.blob_sizes(location.cluster).ok()?.get(location.blob as usize).copied();
-        Ok(locations.into_par_iter().with_min_len(16).map(|location| location.and_then(size)).collect())
     }
 
     /// Metadata is text unless it is a picture, whatever its type: some scrapers write `undefined`.

@@ -7,6 +7,7 @@ mod cluster;
 mod content;
 mod directory;
 mod file;
+pub mod fulltext;
 
 pub use cluster::Blob;
 pub use content::{Format, Location};

@@ -6,7 +6,7 @@
 mod build;
 
 use crate::error::{Error, Result};
-use crate::text::Language;
+use crate::text::{Language, cut_stems};
 use crate::zim::EntryId;
 use std::path::Path;
 use std::sync::Arc;
@@ -18,6 +18,10 @@ use tantivy::{DocAddress, Index, ReloadPolicy, Searcher, Term};
 const ENTRY: Field = Field::from_field_id(0);
 const PASSAGE: Field = Field::from_field_id(1);
 const PAGE: Field = Field::from_field_id(2);
+
+/// Scores are rounded to a thousandth, as the order in which their parts are added also depends on the build.
+const SCORE_STEPS: f32 = 1000.0;
+const DEEPENING: usize = 3;
 
 fn schema() -> Schema {
     let indexing = TextFieldIndexing::default().set_tokenizer("whitespace");
@@ -62,10 +66,7 @@ impl PassageIndex {
     fn clause(&self, field: Field, word: &str) -> Box<dyn Query> {
         let exactly = |term| -> Box<dyn Query> { Box::new(TermQuery::new(term, IndexRecordOption::WithFreqs)) };
         let Some(prefix) = word.strip_suffix('*') else { return exactly(self.term(field, word)) };
-        // The stem of "running" is shorter than "runn", and that of "happy" ends in another letter.
-        let starts = prefix.char_indices().skip(2).map(|(end, _)| &prefix[..end]);
-        let stems = starts.flat_map(|start| [start.to_string(), format!("{start}i"), format!("{start}e")]);
-        let mut any: Vec<_> = stems.map(|stem| exactly(Term::from_field_text(field, &stem))).collect();
+        let mut any: Vec<_> = cut_stems(prefix).map(|stem| exactly(Term::from_field_text(field, &stem))).collect();
         any.push(exactly(self.term(field, prefix)));
         any.push(Box::new(FuzzyTermQuery::new_prefix(Term::from_field_text(field, prefix), 0, false)));
         Box::new(BooleanQuery::union(any))
@@ -75,23 +76,40 @@ impl PassageIndex {
         BooleanQuery::new(words.iter().map(|word| (occur, self.clause(field, word))).collect())
     }
 
-    fn entries(&self, hits: Vec<(f32, DocAddress)>) -> Result<Vec<(EntryId, f32)>> {
+    /// The page and the score of each of the best records, and the same ones whichever build of the index this is.
+    ///
+    /// tantivy breaks ties by a record's place, which depends on how a build's threads ran. So every record that ties
+    /// with the last one is fetched, and ties go to the lower entry.
+    fn top(&self, query: &BooleanQuery, limit: usize) -> Result<Vec<(EntryId, f32)>> {
         let columns = self.searcher.segment_readers().iter().map(|segment| segment.fast_fields().u64("entry"));
         let columns = columns.collect::<tantivy::Result<Vec<_>>>()?;
-        let entry = |address: DocAddress| columns[address.segment_ord as usize].first(address.doc_id);
-        Ok(hits.into_iter().filter_map(|(score, address)| Some((entry(address)? as EntryId, score))).collect())
+        let with_entry = |(score, address): (f32, DocAddress)| {
+            let entry = columns[address.segment_ord as usize].first(address.doc_id)?;
+            Some((entry as EntryId, (score * SCORE_STEPS).round() / SCORE_STEPS))
+        };
+        let limit = limit.max(1);
+        let mut depth = limit;
+        loop {
+            depth *= DEEPENING;
+            let hits = self.searcher.search(query, &TopDocs::with_limit(depth).order_by_score())?;
+            let mut hits: Vec<_> = hits.into_iter().filter_map(with_entry).collect();
+            if hits.len() < depth || hits[depth - 1].1 < hits[limit - 1].1 {
+                hits.sort_by(|(one, a), (other, b)| b.total_cmp(a).then(one.cmp(other)));
+                hits.truncate(limit);
+                return Ok(hits);
+            }
+        }
     }
 
     /// The best pages that hold every word, and how many do.
     pub fn pages_with(&self, words: &[String], limit: usize) -> Result<(Vec<EntryId>, usize)> {
-        let collector = (TopDocs::with_limit(limit.max(1)).order_by_score(), Count);
-        let (hits, total) = self.searcher.search(&self.query(PAGE, Occur::Must, words), &collector)?;
-        Ok((self.entries(hits)?.into_iter().map(|(entry, _)| entry).collect(), total))
+        let query = self.query(PAGE, Occur::Must, words);
+        let entries = self.top(&query, limit)?.into_iter().map(|(entry, _)| entry).collect();
+        Ok((entries, self.searcher.search(&query, &Count)?))
     }
 
     /// The page and the score of each of the best passages, or of the best whole pages, that hold any word.
     pub fn best(&self, words: &[String], whole_pages: bool, limit: usize) -> Result<Vec<(EntryId, f32)>> {
-        let query = self.query(if whole_pages { PAGE } else { PASSAGE }, Occur::Should, words);
-        self.entries(self.searcher.search(&query, &TopDocs::with_limit(limit.max(1)).order_by_score())?)
+        self.top(&self.query(if whole_pages { PAGE } else { PASSAGE }, Occur::Should, words), limit)
     }
 }

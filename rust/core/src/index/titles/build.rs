@@ -3,14 +3,13 @@
 use super::index::{FORMAT, KeySet, LAST_ROW, TitleIndex};
 use super::without_extension;
 use crate::error::Result;
-use crate::index::{Progress, Sealed};
+use crate::index::scratch::{Part, Scratch, Sorter, split_number};
+use crate::index::{Progress, Sealed, on_all_cores};
 use crate::text::fold_into;
 use crate::zim::{Entry, EntryId, Target, Zim};
-use rayon::prelude::*;
-use std::cmp::Reverse;
+use std::io::{self, Write};
 use std::sync::atomic::Ordering::Relaxed;
 
-const LONGEST_KEY: usize = 255;
 /// Entries between two reports of progress.
 const STEP: u32 = 1 << 16;
 /// Counting redirects, making keys, and writing them.
@@ -24,24 +23,10 @@ const WEIGHT_OF_OWN_TITLE: f32 = 12.0;
 /// A title gains half a point for each byte by which it is shorter than this.
 const LONG_TITLE: usize = 80;
 
-/// A key in the arena and the entry that it names.
-struct Row {
-    /// The key's first bytes, which settle most comparisons without a cache miss.
-    head: u32,
-    start: u32,
-    entry: EntryId,
-    len: u8,
-    weight: u8,
-}
+/// Each record is a key, a zero byte, the inverse of a weight and an entry, so a key's best entry sorts first.
+pub(super) struct Keys(pub Sorter);
 
-/// All keys in one buffer, because millions of small strings would take several times the memory.
-#[derive(Default)]
-pub(super) struct Keys {
-    arena: Vec<u8>,
-    rows: Vec<Row>,
-}
-
-/// What the first pass learns of each entry.
+/// What the first pass learns of each entry, in three bytes. All else is kept on disk.
 struct Survey {
     /// The number of redirects to a page is the one sign of its importance in the directory.
     redirects: Vec<u16>,
@@ -49,22 +34,22 @@ struct Survey {
 }
 
 impl TitleIndex {
-    pub fn build(zim: &Zim, progress: &Progress) -> Result<Self> {
+    pub fn build(zim: &Zim, scratch: &Scratch, progress: &Progress) -> Result<Self> {
         progress.total.store(PASSES * u64::from(zim.entry_count), Relaxed);
-        let survey = Survey::of(zim, progress)?;
-        let (mut keys, mut buffers) = (Keys::default(), Default::default());
-        scan(zim, progress, |entry| keys.add_entry(&entry, &survey, &mut buffers))?;
-        let [keys, entries, weights] = keys.into_parts(progress, zim.entry_count.into())?;
-        Self::from_file(Sealed::new(FORMAT, zim.identity(), &[&keys, &entries, &weights]))
+        on_all_cores(|| {
+            let survey = Survey::of(zim, progress)?;
+            let (mut keys, mut buffers) = (Keys(scratch.sorter()), Default::default());
+            scan(zim, progress, |entry| keys.add_entry(&entry, &survey, &mut buffers))?;
+            drop(survey);
+            let parts = keys.into_parts(scratch, progress, zim.entry_count.into())?;
+            Self::from_file(Sealed::new(FORMAT, zim.identity(), parts, scratch)?)
+        })
     }
 }
 
-fn scan(zim: &Zim, progress: &Progress, mut visit: impl FnMut(Entry)) -> Result<()> {
+fn scan(zim: &Zim, progress: &Progress, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<()> {
     for first in (0..zim.entry_count).step_by(STEP as usize) {
-        zim.scan(first..first.saturating_add(STEP), |entry| {
-            visit(entry);
-            Ok(())
-        })?;
+        zim.scan(first..first.saturating_add(STEP), &mut visit)?;
         progress.advance(STEP.min(zim.entry_count - first).into())?;
     }
     Ok(())
@@ -74,12 +59,15 @@ impl Survey {
     fn of(zim: &Zim, progress: &Progress) -> Result<Self> {
         let count = zim.entry_count as usize;
         let mut survey = Survey { redirects: vec![0; count], is_asset: vec![false; count] };
-        scan(zim, progress, |entry| match entry.target {
-            Target::Redirect(page) => {
-                let redirects = &mut survey.redirects[page as usize];
-                *redirects = redirects.saturating_add(1);
+        scan(zim, progress, |entry| {
+            match entry.target {
+                Target::Redirect(page) => {
+                    let redirects = &mut survey.redirects[page as usize];
+                    *redirects = redirects.saturating_add(1);
+                }
+                _ => survey.is_asset[entry.id as usize] = zim.format(&entry).is_none(),
             }
-            _ => survey.is_asset[entry.id as usize] = zim.format(&entry).is_none(),
+            Ok(())
         })?;
         Ok(survey)
     }
@@ -100,11 +88,20 @@ fn unqualified(title: &str) -> Option<&str> {
     bracketed.or_else(|| title.split_once(", ")).map(|(base, _)| base)
 }
 
+/// Whether this is a site's short link to a record, such as "a/10000008". Unlike "9/11" or "AS/400", it is no name.
+fn is_short_link(entry: &Entry) -> bool {
+    let is_untitled_redirect = matches!(entry.target, Target::Redirect(_)) && entry.title() == entry.name;
+    let is_number = |segment: &str| !segment.is_empty() && segment.bytes().all(|byte| byte.is_ascii_digit());
+    is_untitled_redirect
+        && entry.name.starts_with(|c: char| c.is_ascii_lowercase())
+        && entry.name.split('/').skip(1).any(is_number)
+}
+
 impl Keys {
     /// A weight of 0 keeps a key out of the suggestions.
-    fn add_entry(&mut self, entry: &Entry, survey: &Survey, [title_key, key]: &mut [String; 2]) {
-        if UNTITLED_NAMESPACES.contains(&entry.namespace) {
-            return;
+    fn add_entry(&mut self, entry: &Entry, survey: &Survey, [title_key, key]: &mut [String; 2]) -> Result<()> {
+        if UNTITLED_NAMESPACES.contains(&entry.namespace) || is_short_link(entry) {
+            return Ok(());
         }
         let page = if let Target::Redirect(target) = entry.target { target } else { entry.id };
         if survey.is_asset[page as usize] {
@@ -113,52 +110,53 @@ impl Keys {
         }
         let weight = survey.weight(entry, page);
         fold_into(entry.title(), title_key);
-        self.add(KeySet::Titles, title_key, entry.id, weight.max(1));
+        self.add(KeySet::Titles, title_key, entry.id, weight.max(1))?;
         fold_into(without_extension(&entry.name), key);
         if key != title_key {
-            self.add(KeySet::Titles, key, entry.id, 0);
+            self.add(KeySet::Titles, key, entry.id, 0)?;
         }
         if let Some(base) = unqualified(entry.title()) {
             fold_into(base, key);
-            self.add(KeySet::Unqualified, key, entry.id, weight);
+            self.add(KeySet::Unqualified, key, entry.id, weight)?;
         }
+        Ok(())
     }
 
-    pub(super) fn add(&mut self, set: KeySet, key: &str, entry: EntryId, weight: u8) {
-        let start = self.arena.len();
-        if key.is_empty() || key.len() >= LONGEST_KEY || start >= u32::MAX as usize - LONGEST_KEY {
-            return;
+    pub(super) fn add(&mut self, set: KeySet, key: &str, entry: EntryId, weight: u8) -> Result<()> {
+        if key.is_empty() {
+            return Ok(());
         }
-        self.arena.extend(set.prefix().bytes().chain(key.bytes()));
-        let head = u32::from_be_bytes(std::array::from_fn(|at| self.arena.get(start + at).copied().unwrap_or(0)));
-        self.rows.push(Row { head, start: start as u32, entry, len: (self.arena.len() - start) as u8, weight });
+        self.0.push(&[set.prefix().as_bytes(), key.as_bytes(), &[0, !weight], &entry.to_be_bytes()])
     }
 
     /// The FST, each row's entry and each row's weight. It advances `progress` by `steps` in all.
-    pub(super) fn into_parts(self, progress: &Progress, steps: u64) -> Result<[Vec<u8>; 3]> {
-        let Keys { arena, mut rows } = self;
-        let key = |row: &Row| &arena[row.start as usize..][..usize::from(row.len)];
-        let importance = |row: &Row| (Reverse(row.weight), row.entry);
-        rows.par_sort_unstable_by(|a, b| {
-            a.head.cmp(&b.head).then_with(|| key(a).cmp(key(b))).then_with(|| importance(a).cmp(&importance(b)))
-        });
-
-        let done_before = progress.done.load(Relaxed);
-        let mut fst = fst::MapBuilder::memory();
-        let (mut entries, mut weights) = (Vec::with_capacity(4 * rows.len()), Vec::with_capacity(rows.len()));
-        for (number, same_key) in rows.chunk_by(|a, b| key(a) == key(b)).enumerate() {
-            fst.insert(key(&same_key[0]), weights.len() as u64).expect("keys are sorted and distinct");
-            for row in same_key {
-                entries.extend(row.entry.to_le_bytes());
-                weights.push(row.weight);
+    pub(super) fn into_parts(self, scratch: &Scratch, progress: &Progress, steps: u64) -> Result<[Part; 3]> {
+        let (done_before, row_count) = (progress.done.load(Relaxed), self.0.count);
+        let mut fst = fst::MapBuilder::new(scratch.writer()).map_err(io::Error::other)?;
+        let (mut entries, mut weights) = (scratch.writer(), scratch.writer());
+        // A weight is written one row late, when it is known whether its row was the last of its key.
+        let (mut row, mut last_key, mut last_weight) = (0u64, Vec::new(), None::<u8>);
+        self.0.for_each(|record| {
+            let (rest, entry) = split_number(record);
+            let (key, [_, inverse_weight]) = rest.split_last_chunk().expect("`add` wrote this record");
+            let is_new_key = key != last_key;
+            if let Some(weight) = last_weight.replace(!inverse_weight) {
+                weights.write_all(&[if is_new_key { weight | LAST_ROW } else { weight }])?;
             }
-            *weights.last_mut().expect("a key has a row") |= LAST_ROW;
-            if number % STEP as usize == 0 {
-                progress.done.store(done_before + steps * weights.len() as u64 / rows.len() as u64, Relaxed);
+            if is_new_key {
+                fst.insert(key, row).map_err(io::Error::other)?;
+                key.clone_into(&mut last_key);
+            }
+            entries.write_all(&entry.to_le_bytes())?;
+            row += 1;
+            if row.is_multiple_of(STEP.into()) {
+                progress.done.store(done_before + steps * row / row_count, Relaxed);
                 progress.stop_if_cancelled()?;
             }
-        }
+            Ok(())
+        })?;
+        weights.write_all(last_weight.map(|weight| weight | LAST_ROW).as_slice())?;
         progress.done.store(done_before + steps, Relaxed);
-        Ok([fst.into_inner().expect("writing to memory cannot fail"), entries, weights])
+        Ok([fst.into_inner().map_err(io::Error::other)?, entries, weights])
     }
 }

@@ -105,21 +105,22 @@ impl TitleIndex {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::index::Progress;
     use crate::index::titles::build::Keys;
+    use crate::index::{Progress, Scratch};
     use proptest::prelude::*;
 
     proptest! {
         #![proptest_config(crate::seeded())]
         #[test]
         fn lookups_agree_with_a_scan(titles in prop::collection::vec(("[abé]{1,5}", 1..9u8), 0..30), key in "[abé]{1,4}") {
-            let mut keys = Keys::default();
+            let scratch = Scratch::new(&std::env::temp_dir());
+            let mut keys = Keys(scratch.sorter());
             for (id, (title, weight)) in (0..).zip(&titles) {
-                keys.add(KeySet::Titles, title, id, *weight);
-                keys.add(KeySet::Files, title, 100 + id, 0);
+                keys.add(KeySet::Titles, title, id, *weight).unwrap();
+                keys.add(KeySet::Files, title, 100 + id, 0).unwrap();
             }
-            let [fst, entries, weights] = keys.into_parts(&Progress::default(), 0).unwrap();
-            let index = TitleIndex::from_file(Sealed::new(FORMAT, [0; 24], &[&fst, &entries, &weights])).unwrap();
+            let parts = keys.into_parts(&scratch, &Progress::default(), 0).unwrap();
+            let index = TitleIndex::from_file(Sealed::new(FORMAT, [0; 24], parts, &scratch).unwrap()).unwrap();
             let scan = |fits: &dyn Fn(&str) -> bool| {
                 let mut ids: Vec<EntryId> = (0..titles.len() as u32).filter(|&id| fits(&titles[id as usize].0)).collect();
                 ids.sort_by_key(|&id| (Reverse(titles[id as usize].1), titles[id as usize].0.clone()));

@@ -1,0 +1,20 @@
+"""Ranks pages by BM25, straight from the posting lists of an archive's own index."""
+
+from openzim_fast.archives.archive import Archive
+from openzim_fast.context import Context
+from openzim_fast.indexes.words import PostingWords
+from openzim_fast.retrieve.retriever import Proposals, Query, Retriever
+
+
+def _retrieve(query: Query, archive: Archive, count: int, context: Context) -> Proposals:
+    index, shares, tuning = context.word_index(archive), query.shares.get(archive), context.parameters.postings
+    if not isinstance(index, PostingWords) or not shares:
+        return Proposals()
+    # Each archive's weights are shares of the whole question's, so one that lacks a word scores lower.
+    total = sum(weight**tuning.weight_power for weight in query.terms.weights.values())
+    weights = [(word, query.terms.weights[word] ** tuning.weight_power / total) for word in shares]
+    best = index.lists.best(weights, (tuning.k1, tuning.b, tuning.presence), count, context.deadline)
+    return Proposals({path: score**tuning.score_sharpness for path, score in best})
+
+
+POSTINGS = Retriever("postings", _retrieve)

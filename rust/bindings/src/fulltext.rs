@@ -1,0 +1,54 @@
+use crate::deadline::Deadline;
+use crate::text::Language;
+use crate::zim::Zim;
+use crate::{CoreError, Outcome, Raised};
+use openzim_core::zim::fulltext::{self, Bm25, Opened};
+use pyo3::create_exception;
+use pyo3::prelude::*;
+
+create_exception!(_core, UnknownFormat, CoreError);
+
+#[pyclass(frozen)]
+pub struct FullText(Box<fulltext::FullText>);
+
+#[pymethods]
+impl FullText {
+    #[staticmethod]
+    fn open(py: Python, zim: &Zim, language: &Language) -> PyResult<Option<Self>> {
+        match py.detach(|| fulltext::FullText::open(&zim.0, &language.0)).map_err(Raised)? {
+            Opened::Absent => Ok(None),
+            Opened::UnknownFormat => Err(UnknownFormat::new_err("its search index is not in the Glass format")),
+            Opened::Readable(index) => Ok(Some(FullText(index))),
+        }
+    }
+
+    fn term(&self, word: &str) -> String {
+        self.0.term(word)
+    }
+
+    fn frequencies(&self, py: Python, words: Vec<String>) -> Outcome<Vec<u32>> {
+        Ok(py.detach(|| words.iter().map(|word| self.0.frequency(word)).collect::<Result<_, _>>())?)
+    }
+
+    fn best(
+        &self,
+        py: Python,
+        words: Vec<(String, f32)>,
+        bm25: (f32, f32, f32),
+        limit: usize,
+        deadline: &Deadline,
+    ) -> Outcome<Vec<(String, f32)>> {
+        let (k1, b, presence) = bm25;
+        Ok(py.detach(|| self.0.best(&words, Bm25 { k1, b, presence }, limit, &deadline.0))?)
+    }
+
+    fn pages_with(
+        &self,
+        py: Python,
+        words: Vec<String>,
+        limit: usize,
+        deadline: &Deadline,
+    ) -> Outcome<(Vec<String>, usize)> {
+        Ok(py.detach(|| self.0.pages_with(&words, limit, &deadline.0))?)
+    }
+}
