@@ -103,6 +103,10 @@ def median_ms(work: Callable[[T], object], inputs: Iterable[T]) -> float:
     return statistics.median(times_ms(work, inputs))
 
 
+def percentile(values: Sequence[float], percent: int) -> float:
+    return statistics.quantiles(values, n=100)[percent - 1]
+
+
 def memory_mb(pid: int, field: str = "VmHWM") -> float:
     """Of a process and its workers together."""
     children = (

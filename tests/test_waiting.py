@@ -1,5 +1,6 @@
 """The deadline and the wait for an index, at their default values. Only lower bounds on time are asserted."""
 
+import asyncio
 import random
 import time
 
@@ -10,7 +11,8 @@ from openzim_fast.archives.writer import NewPage
 from openzim_fast.indexes import derived
 from openzim_fast.operations import questions
 from openzim_fast.query import planning
-from support import eventually
+from openzim_fast.server.app import create_server
+from support import eventually, with_client
 
 PAGES = [
     article("Kettle", "Vinegar removes limescale from a kettle."),
@@ -26,26 +28,47 @@ def _default_waits(monkeypatch):
     monkeypatch.delenv("OPENZIM_MCP_INDEX__WAIT_SECONDS")
 
 
-def test_past_the_deadline_only_the_first_query_that_finds_pages_is_run(make):
-    library = make(PAGES)
-    assert library.settings.deadline_seconds == 0.5
+def test_past_the_deadline_a_call_does_the_least_and_says_so(make):
+    make([article("Descaler", "Vinegar removes limescale.")], "second")
+    library = make(PAGES, "first")
 
-    def answer(call, is_late):
+    def late(call):
         call = call.within(None)
         plan = planning.question(QUESTION, call)
-        if is_late:
-            time.sleep(max(0, call.deadline - time.monotonic()))
-        return questions.answer(plan, 5, call)
+        eventually(lambda: call.deadline.has_passed)
+        return questions.answer(plan, 5, call), call.notes()
 
     started = time.monotonic()
-    late = context.run(library.services, lambda call: answer(call, is_late=True))
-    assert time.monotonic() - started >= 0.5
-    assert late.passages[0].path == "Kettle"
-    assert [page.path for page in late.considered] == ["Kettle"]
+    answer, notes = context.run(library.services, late)
+    assert time.monotonic() - started >= 10
+    assert answer.weak
+    assert "Time ran out" in notes[0]
+    assert len({passage.archive for passage in answer.passages}) == 1
 
-    unhurried = make(PAGES, deadline_seconds=60)
-    in_time = context.run(unhurried.services, lambda call: answer(call, is_late=False))
-    assert {page.path for page in in_time.considered} == {"Kettle", "Salad", "Cave"}
+    in_time = library.passages(QUESTION)
+    assert (in_time.weak, in_time.notes) == (False, [])
+    assert {passage.archive for passage in in_time.passages} == {"first", "second"}
+
+
+def test_a_cancelled_call_stops_reading(make, caplog):
+    caplog.set_level("DEBUG")
+    # Every page has both words and none has the phrase, so a whole search would read them all.
+    pages = [article(f"Page {number}", f"Stone {number} is grey. " * 9000) for number in range(400)]
+    library = make(pages, tool_mode="advanced")
+
+    def pages_read():
+        *_, misses = library.services.page_cache.stats()
+        return misses
+
+    async def use(client):
+        search = asyncio.create_task(client.call_tool("zim_search", {"query": '"grey stone"'}))
+        await asyncio.to_thread(eventually, pages_read)
+        search.cancel()
+        await asyncio.to_thread(eventually, lambda: "zim_search was cancelled" in caplog.text)
+        return await client.call_tool("zim_query", {"query": "Page 7"})
+
+    assert not with_client(create_server(library), use).is_error
+    assert pages_read() < len(pages)
 
 
 def test_a_call_waits_two_seconds_for_an_index_and_then_says_what_it_lacks(make):

@@ -7,9 +7,11 @@ __all__ = [
     "VERSION",
     "CoreError",
     "Damaged",
+    "Deadline",
     "Entry",
     "Filter",
     "Found",
+    "FullText",
     "Interrupted",
     "Language",
     "LinkGraph",
@@ -28,12 +30,14 @@ __all__ = [
     "Span",
     "StaleIndex",
     "TitleIndex",
+    "UnknownFormat",
     "Unreadable",
     "Zim",
     "bare_path",
     "compare_marks",
     "feature_weights",
     "fold",
+    "one_slip_from",
     "parse_html",
     "path_spellings",
     "tails",
@@ -102,6 +106,7 @@ class Entry:
     is_redirect: bool
     is_document: bool
     is_text: bool
+    cluster: int
 
 @final
 class Found:

@@ -8,15 +8,19 @@ from msgspec import Struct, field
 
 
 class Postings(Struct, frozen=True, forbid_unknown_fields=True):
-    """BM25 over an archive's own index."""
+    """BM25 over an archive's own index. All by trial, also on `big_nq`."""
 
-    k1: float = 1.2
-    b: float = 0.75
-    presence: float = 0.0
+    k1: float = 2.0
+    b: float = 0.9
+    """High, as a long page holds every word somewhere."""
+    presence: float = 0.3
     """The share of a word's weight that a page gets for having it at all."""
     weight_power: float = 2
     """The scorer's weights are the square roots of BM25's."""
-    score_sharpness: float = 2
+    score_sharpness: float = 4
+    """The power to which a page's score, from 0 to 1, is raised."""
+    clusters_per_page: float = 2 / 3
+    """Inflating clusters is half of a question's time. Where each page has its own, fewer pages give as many hits."""
 
 
 class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
@@ -38,7 +42,7 @@ class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
     retriever_weights: dict[str, float] = field(
         default_factory=lambda: {
             # These three by trial, with both kinds of archive loaded.
-            "postings": 6.0,
+            "postings": 16.0,
             "passage_index": 6.0,
             "rarest_words": 6.0,
             # By trial.

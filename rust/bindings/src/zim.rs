@@ -17,6 +17,7 @@ pub struct Entry {
     is_redirect: bool,
     is_document: bool,
     is_text: bool,
+    cluster: u32,
 }
 
 pub fn printable_title(entry: &zim::Entry) -> String {
@@ -34,6 +35,7 @@ impl Entry {
             is_redirect: matches!(entry.target, Target::Redirect(_)),
             is_document: zim.format(entry).is_some(),
             is_text: zim.is_text(entry),
+            cluster: entry.location().cluster,
         }
     }
 }

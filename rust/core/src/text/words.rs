@@ -99,9 +99,10 @@ fn end_of_word(text: &str, mut at: usize) -> usize {
         }
         let c = char_at(text, at);
         let after = at + c.len_utf8();
+        let is_between_digits = bytes[at - 1].is_ascii_digit() && bytes.get(after).is_some_and(u8::is_ascii_digit);
         let continues = match c {
-            _ if joins_letters(c) => is_letter(char_at(text, after)),
-            _ if joins_digits(c) => bytes[at - 1].is_ascii_digit() && char_at(text, after).is_ascii_digit(),
+            _ if joins_letters(c) => !is_between_digits && is_letter(char_at(text, after)),
+            _ if joins_digits(c) => is_between_digits,
             '+' | '#' => {
                 let signs = bytes[at..].iter().take(MOST_SIGNS + 1).take_while(|byte| b"+#".contains(byte)).count();
                 let ends_word = signs <= MOST_SIGNS && !is_letter(char_at(text, at + signs));
@@ -142,8 +143,8 @@ mod tests {
     #[test]
     fn signs_and_stops_join_only_where_xapian_joins_them() {
         let mut found = Vec::new();
-        words("a+b C# 1,500. 2+ x++++ R&D a.b __init__ ___ l·l", |word| found.push(word.text));
-        assert_eq!(found, ["a", "b", "C#", "1,500", "2+", "x", "R&D", "a", "b", "__init__", "l·l"]);
+        words("a+b C# 1,500. 2+ x++++ R&D a.b __init__ ___ l·l 5'8", |word| found.push(word.text));
+        assert_eq!(found, ["a", "b", "C#", "1,500", "2+", "x", "R&D", "a", "b", "__init__", "l·l", "5", "8"]);
     }
 
     proptest! {
