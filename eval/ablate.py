@@ -86,8 +86,7 @@ def print_stage(name: str, setup: Setup) -> None:
 
 def stages(cache: str) -> None:
     print_header("hit@2000", "nq", "held out", "xquad", "held out", "nq median, ms")
-    print_stage("Retrieve by rank, score passages", Setup(cache, changes=("subsets.short_page_share=0",)))
-    print_stage("+ short pages: the default without a model", Setup(cache))
+    print_stage("The default without a model", Setup(cache))
     print_stage("The same, with every archive loaded", Setup(cache, folder=SHARED / "archives"))
     print_stage("+ TinyBERT-L2 on 40 passages", Setup(cache, has_model=True, changes=("english_pools=[40, 0]",)))
     print_stage("+ MiniLM-L6 on 16: the default with the reranker", Setup(cache, has_model=True))

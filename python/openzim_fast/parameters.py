@@ -42,7 +42,7 @@ class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
     retriever_weights: dict[str, float] = field(
         default_factory=lambda: {
             # These three by trial, with both kinds of archive loaded.
-            "postings": 16.0,
+            "postings": 12.0,
             "passage_index": 6.0,
             "rarest_words": 6.0,
             # By trial.
@@ -59,8 +59,8 @@ class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
     """In the passage index, what a whole page's score counts against its best passage's. By trial."""
     score_sharpness: float = 3
     """The power to which its scores are raised, as shares of the best. By trial."""
-    most_mentions: int = 3
-    """Pages that the question names, on top of `pages`. By judgement."""
+    most_mentions: int = 2
+    """Pages that the question names, on top of `pages`. By trial."""
     title_words: int = 8
     titles_per_word: int = 3
     """In an archive without an index, how many words are looked for, and in how many titles each. By judgement."""

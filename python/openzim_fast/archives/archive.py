@@ -9,7 +9,7 @@ from openzim_fast import _core
 from openzim_fast.archives.stamps import Stamps
 from openzim_fast.content import books
 from openzim_fast.content.sites import Presets, Site
-from openzim_fast.errors import ArchiveError, reading
+from openzim_fast.errors import ArchiveError, as_zim_error, reading
 from openzim_fast.once import once
 from openzim_fast.settings import Settings
 
@@ -52,19 +52,17 @@ class Archive:
         ids = self.namespaces.get("M", range(0))
         with reading(self.name):
             entries = [entry for entry in self.zim.entries(ids.start, ids.stop) if entry.is_text]
+            contents = self.zim.read_all([entry.id for entry in entries], _METADATA_LIMIT)
         values = {}
-        # Last first, so that one inflation of their cluster serves them all.
-        for entry in reversed(entries):
-            try:
-                values[entry.path.removeprefix("M/")] = self.zim.read(entry.id, _METADATA_LIMIT).decode(
-                    errors="replace"
-                )
-            except _core.Damaged as error:
+        for entry, content in zip(entries, contents, strict=True):
+            if isinstance(content, bytes):
+                values[entry.path.removeprefix("M/")] = content.decode(errors="replace")
+            elif isinstance(content, _core.Damaged):
                 # One damaged cluster should not take the articles in all the others with it.
-                self.damage = str(error)
-            except _core.Unreadable:
-                continue
-        return dict(sorted(values.items()))
+                self.damage = str(content)
+            elif isinstance(content, OSError):
+                raise as_zim_error(content, self.name)
+        return values
 
     @property
     def metadata_if_readable(self) -> dict[str, str]:

@@ -1,17 +1,28 @@
 """The command line. It imports the server only to serve."""
 
+import gc
 import os
 import sys
+from argparse import Namespace
 
 from openzim_fast import logs
-from openzim_fast.cli.parser import parse
 from openzim_fast.errors import ZimError
 from openzim_fast.render.fence import inert
 from openzim_fast.settings import Settings
 
 
+def _arguments() -> Namespace:
+    # Modules live as long as the process. Searching them for garbage, on import and at exit, took a fifth of an `ask`.
+    gc.disable()
+    from openzim_fast.cli.parser import parse
+
+    gc.freeze()
+    gc.enable()
+    return parse(sys.argv[1:])
+
+
 def main() -> None:
-    arguments = parse(sys.argv[1:])
+    arguments = _arguments()
     logs.to_stderr("info")
     try:
         settings = Settings.from_env()

@@ -2,7 +2,6 @@
 
 import io
 import posixpath
-import subprocess
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -32,6 +31,8 @@ def convert(mime_type: str, data: bytes) -> list[Part]:
 
 
 def _pdf(data: bytes) -> list[Part]:
+    import subprocess
+
     # A process for each file, because PDFium is not thread-safe, and so that one which crashes,
     # hangs or inflates without end costs only itself.
     command = [sys.executable, "-P", str(Path(__file__).with_name("pdf_worker.py")), str(INFLATE_LIMIT)]

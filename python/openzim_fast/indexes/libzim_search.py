@@ -6,7 +6,6 @@ from typing import Any
 
 from openzim_fast import _core
 from openzim_fast.archives.archive import Archive
-from openzim_fast.archives.workers import POOL, WorkerError
 from openzim_fast.errors import ArchiveError
 
 Words = Sequence[str]
@@ -16,11 +15,20 @@ _SHORTEST_PREFIX = 3
 log = logging.getLogger(__name__)
 
 
+def release_files() -> None:
+    from openzim_fast.archives.workers import POOL
+
+    POOL.retire()
+
+
 class LibzimSearch:
     def __init__(self, archive: Archive, deadline: _core.Deadline) -> None:
         self._archive, self._deadline = archive, deadline
 
     def _call(self, operation: str, words: Words = (), limit: int = 0) -> Any:
+        # A question needs no worker, and importing subprocess takes 4 ms.
+        from openzim_fast.archives.workers import POOL, WorkerError
+
         archive = self._archive
         request = (str(archive.file), archive.zim.serial, operation, " ".join(words), limit)
         try:

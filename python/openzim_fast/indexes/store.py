@@ -10,12 +10,11 @@ from openzim_fast import _core
 from openzim_fast.archives.archive import Archive
 from openzim_fast.archives.catalog import Catalog
 from openzim_fast.archives.snapshot import Snapshot
-from openzim_fast.archives.workers import POOL
 from openzim_fast.errors import ArchiveError, reading
 from openzim_fast.indexes import folder
 from openzim_fast.indexes.derived import Derived
 from openzim_fast.indexes.kinds import LINKS, PASSAGES, TITLES, IndexKind, T
-from openzim_fast.indexes.libzim_search import LibzimSearch
+from openzim_fast.indexes.libzim_search import LibzimSearch, release_files
 from openzim_fast.once import once
 from openzim_fast.settings import Settings
 from openzim_fast.states import OwnIndexState
@@ -113,7 +112,7 @@ class Indexes:
 
     def close(self) -> None:
         if self._has_used_libzim:
-            POOL.retire()
+            release_files()
         for derived in list(self._derived.values()):
             derived.progress.cancel()
 

@@ -12,6 +12,7 @@ mod text;
 mod zim;
 
 use openzim_core::error::Error;
+use pyo3::IntoPyObjectExt;
 use pyo3::create_exception;
 use pyo3::exceptions::{PyException, PyValueError};
 use pyo3::prelude::*;
@@ -50,6 +51,14 @@ impl From<Raised> for PyErr {
             Error::Invalid(_) => PyValueError::new_err(message),
             Error::Interrupted => Interrupted::new_err(message),
         }
+    }
+}
+
+/// For one result of a batch, whose failure must not spoil the others.
+fn value_or_exception<'py>(py: Python<'py>, result: Result<impl IntoPyObjectExt<'py>, Error>) -> PyResult<Py<PyAny>> {
+    match result {
+        Ok(value) => value.into_py_any(py),
+        Err(error) => Ok(PyErr::from(Raised(error)).into_value(py).into_any()),
     }
 }
 

@@ -2,12 +2,11 @@ use crate::deadline::Deadline;
 use crate::page::Page;
 use crate::text::Language;
 use crate::zim::{Entry, Zim};
-use crate::{Outcome, Raised};
+use crate::{Outcome, value_or_exception};
 use openzim_core::document::{self, Part};
-use openzim_core::error::{Error, Result};
+use openzim_core::error::Error;
 use openzim_core::page;
 use openzim_core::zim::EntryId;
-use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use std::sync::Arc;
@@ -75,11 +74,8 @@ impl Reader {
     }
 
     fn pages(&self, py: Python, ids: Vec<EntryId>, analyse: bool, deadline: &Deadline) -> PyResult<Vec<Py<PyAny>>> {
-        let page_or_exception = |page: Result<_>| match page {
-            Ok(page) => Page(page).into_py_any(py),
-            Err(error) => Ok(PyErr::from(Raised(error)).into_value(py).into_any()),
-        };
-        py.detach(|| self.0.pages(&ids, analyse, &deadline.0)).into_iter().map(page_or_exception).collect()
+        let pages = py.detach(|| self.0.pages(&ids, analyse, &deadline.0));
+        pages.into_iter().map(|page| value_or_exception(py, page.map(Page))).collect()
     }
 
     fn destination(&self, py: Python, page: &Page) -> Outcome<(Page, Entry, String)> {

@@ -1,4 +1,4 @@
-use crate::Outcome;
+use crate::{Outcome, Raised, value_or_exception};
 use openzim_core::error::Error;
 use openzim_core::zim::{self, EntryId, Target};
 use pyo3::prelude::*;
@@ -113,6 +113,11 @@ impl Zim {
             outcome => Ok(outcome?.map(|entry| Entry::new(&self.0, &entry))),
         };
         py.detach(|| paths.iter().map(find).collect())
+    }
+
+    fn read_all(&self, py: Python, ids: Vec<EntryId>, limit: u64) -> PyResult<Vec<Py<PyAny>>> {
+        let blobs = py.detach(|| self.0.read_all(&ids, limit)).map_err(Raised)?;
+        blobs.into_iter().map(|blob| value_or_exception(py, blob)).collect()
     }
 
     fn read<'py>(&self, py: Python<'py>, id: EntryId, limit: u64) -> Outcome<Bound<'py, PyBytes>> {

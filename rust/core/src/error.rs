@@ -23,6 +23,17 @@ pub enum Error {
     Interrupted,
 }
 
+impl Error {
+    /// The same failure, for one more of the entries that it spoils.
+    pub(crate) fn again(&self) -> Self {
+        match self {
+            Error::Io(error) => std::io::Error::new(error.kind(), error.to_string()).into(),
+            Error::Unreadable(reason) => Error::Unreadable(reason.clone()),
+            other => Error::Damaged(other.to_string()),
+        }
+    }
+}
+
 impl From<tantivy::TantivyError> for Error {
     fn from(error: tantivy::TantivyError) -> Self {
         Error::Io(std::io::Error::other(error))

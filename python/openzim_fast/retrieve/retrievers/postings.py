@@ -14,7 +14,8 @@ def _retrieve(query: Query, archive: Archive, count: int, context: Context) -> P
     total = sum(weight**tuning.weight_power for weight in query.terms.weights.values())
     weights = [(word, query.terms.weights[word] ** tuning.weight_power / total) for word in shares]
     best = index.lists.best(weights, (tuning.k1, tuning.b, tuning.presence), count, context.deadline)
-    scores, clusters = {}, set()
+    scores: dict[str, float] = {}
+    clusters: set[int] = set()
     for (path, score), entry in zip(best, archive.entries_at([path for path, _ in best]), strict=True):
         if entry and (entry.cluster in clusters or len(clusters) < tuning.clusters_per_page * count):
             clusters.add(entry.cluster)

@@ -11,7 +11,7 @@ use tempfile::SpooledTempFile;
 /// A scratch file stays in memory up to this size, so a small archive needs no disk.
 const IN_MEMORY: usize = 4 << 20;
 /// What a sorter holds before it writes a sorted run.
-const RUN_BYTES: usize = 64 << 20;
+const RUN_BYTES: usize = 24 << 20;
 /// Each run is an open file, and macOS allows a process 256. Beyond this many, they are merged into one.
 const MOST_RUNS: usize = 64;
 

@@ -3,17 +3,16 @@
 use super::{Zim, u32_at, u64_at};
 use crate::error::{Error, Result, damaged};
 use positioned_io::Cursor;
-use quick_cache::Weighter;
-use quick_cache::sync::Cache;
 use std::cell::RefCell;
 use std::io::{BufReader, Read};
-use std::ops::{Deref, Range};
-use std::sync::{Arc, LazyLock};
+use std::ops::Range;
 use zstd::zstd_safe::{DCtx, ResetDirective};
 
 /// The most that is ever inflated to reach one entry. Clusters normally hold 2 MiB.
 const INFLATE_LIMIT: u64 = 256 << 20;
-const CACHE_BYTES: u64 = 8 << 20;
+const READ_AT_ONCE: usize = 1 << 16;
+/// Small enough to stay in the processor's nearest cache.
+const SKIPPED_AT_ONCE: usize = 1 << 14;
 // A cluster's first byte.
 const COMPRESSION: u8 = 0x0F;
 const WIDE_OFFSETS: u8 = 0x10;
@@ -22,39 +21,15 @@ const RAW: u8 = 1;
 const XZ: u8 = 4;
 const ZSTD_FRAME: u8 = 5;
 
-#[derive(Clone)]
-struct ByLength;
-
-impl Weighter<(u64, u32), Arc<Vec<u8>>> for ByLength {
-    fn weight(&self, _: &(u64, u32), bytes: &Arc<Vec<u8>>) -> u64 {
-        bytes.capacity() as u64 + 64
-    }
-}
-
-type Inflated = Cache<(u64, u32), Arc<Vec<u8>>, ByLength>;
-
-/// The inflated start of recently read clusters.
-static INFLATED: LazyLock<Inflated> = LazyLock::new(|| Cache::with_weighter(16, CACHE_BYTES, ByLength));
-
 thread_local! {
     // A new context faults in a fresh window, which costs more than a short read.
     static ZSTD: RefCell<DCtx<'static>> = RefCell::new(DCtx::create());
 }
 
-pub struct Blob {
-    bytes: Arc<Vec<u8>>,
-    range: Range<usize>,
-    /// The width of the cluster's offsets, if `bytes` starts with them.
-    width: Option<u64>,
-}
+pub type Blob = Vec<u8>;
 
-impl Deref for Blob {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        &self.bytes[self.range.clone()]
-    }
-}
+/// A blob's number, and the most bytes that it may have.
+pub type Wanted = (u32, u64);
 
 /// Where the cluster's offset table keeps the two bounds of one blob.
 #[derive(Clone, Copy)]
@@ -64,15 +39,19 @@ struct Slot {
 }
 
 impl Slot {
-    fn table_end(self) -> u64 {
+    fn start(self) -> u64 {
+        self.blob * self.width
+    }
+
+    fn end(self) -> u64 {
         (self.blob + 2) * self.width
     }
 
     /// `first` starts at the table's first offset and `bounds` at this blob's.
     fn range(self, first: &[u8], bounds: &[u8], limit: u64) -> Result<Range<u64>> {
-        let offset = |bytes, at| offset(bytes, at, self.width);
+        let offset = |bytes, at| if self.width == 8 { u64_at(bytes, at) } else { u32_at(bytes, at).into() };
         let (table, start, end) = (offset(first, 0), offset(bounds, 0), offset(bounds, self.width as usize));
-        if table < self.table_end() || start < table || end < start {
+        if table < self.end() || start < table || end < start {
             return damaged("a cluster's offsets are out of order");
         }
         if end - start > limit {
@@ -81,32 +60,70 @@ impl Slot {
         }
         Ok(start..end)
     }
-
-    fn range_in(self, inflated: &[u8], limit: u64) -> Result<Range<u64>> {
-        if (inflated.len() as u64) < self.table_end() {
-            return damaged("a cluster ends inside its offsets");
-        }
-        self.range(inflated, &inflated[(self.blob * self.width) as usize..], limit)
-    }
-
-    /// How much of a cluster it takes to reach this blob's end, as far as `inflated` tells.
-    fn end_in(self, inflated: &[u8], limit: u64) -> Result<u64> {
-        if inflated.is_empty() { Ok(self.table_end()) } else { Ok(self.range_in(inflated, limit)?.end) }
-    }
-
-    fn blob_in(self, bytes: Arc<Vec<u8>>, limit: u64) -> Result<Blob> {
-        let range = self.range_in(&bytes, limit)?;
-        if range.end > bytes.len() as u64 {
-            return damaged("a cluster's offsets are out of order");
-        }
-        Ok(Blob { bytes, range: range.start as usize..range.end as usize, width: Some(self.width) })
-    }
 }
 
 struct Head {
     start: u64,
     compression: u8,
     width: u64,
+}
+
+/// A cluster that is inflated once, from its start, keeping only what is asked for.
+struct Inflating<R> {
+    decoder: R,
+    position: u64,
+    /// After a failure the decoder's place is unknown.
+    failure: Option<String>,
+}
+
+impl<R: Read> Inflating<R> {
+    fn fill(&mut self, buffer: &mut [u8]) -> Result<()> {
+        if self.failure.is_none() {
+            self.failure = self.decoder.read_exact(buffer).err().map(|error| error.to_string());
+            self.position += buffer.len() as u64;
+        }
+        self.failure.as_ref().map_or(Ok(()), |error| damaged(format!("a cluster does not decompress ({error})")))
+    }
+
+    fn read(&mut self, range: Range<u64>) -> Result<Vec<u8>> {
+        if range.end > INFLATE_LIMIT {
+            return Err(Error::Unreadable(format!("it lies over {INFLATE_LIMIT} bytes into its cluster")));
+        }
+        if range.start < self.position && self.failure.is_none() {
+            return damaged("a cluster's offsets are out of order");
+        }
+        let mut skipped = [0; SKIPPED_AT_ONCE];
+        while self.position < range.start {
+            self.fill(&mut skipped[..SKIPPED_AT_ONCE.min((range.start - self.position) as usize)])?;
+        }
+        let mut bytes = vec![0; (range.end - range.start) as usize];
+        self.fill(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+fn inflate(decoder: impl Read, width: u64, wanted: &[Wanted]) -> Result<Vec<Result<Blob>>> {
+    let mut cluster = Inflating { decoder, position: 0, failure: None };
+    let slot = |blob: u32| Slot { blob: blob.into(), width };
+    // The first offset is also the length of the table, so a blob that the cluster lacks spoils no other.
+    let mut table = cluster.read(0..width)?;
+    let table_len = if width == 8 { u64_at(&table, 0) } else { u32_at(&table, 0).into() };
+    let needed = wanted.iter().map(|&(blob, _)| slot(blob).end()).filter(|&end| end <= table_len).max();
+    table.extend(cluster.read(width..needed.unwrap_or(width))?);
+
+    let mut blobs: Vec<Result<Blob>> = Vec::new();
+    for (number, &(blob, limit)) in wanted.iter().enumerate() {
+        let range = match table.get(slot(blob).start() as usize..slot(blob).end() as usize) {
+            Some(bounds) => slot(blob).range(&table, bounds, limit),
+            None => damaged("a cluster's offsets are out of order"),
+        };
+        blobs.push(range.and_then(|range| match blobs.last() {
+            // Aliases share a blob.
+            Some(Ok(same)) if wanted[number - 1].0 == blob => Ok(same.clone()),
+            _ => cluster.read(range),
+        }));
+    }
+    Ok(blobs)
 }
 
 impl Zim {
@@ -123,45 +140,38 @@ impl Zim {
         })
     }
 
-    /// Reads one blob of at most `limit` bytes, inflating its cluster no further than its end.
     pub fn blob(&self, cluster: u32, blob: u32, limit: u64) -> Result<Blob> {
-        let Head { start, compression, width } = self.head(cluster)?;
-        let slot = Slot { blob: blob.into(), width };
-        if compression <= RAW {
-            return self.raw_blob(start, slot, limit);
-        }
-        let key = (self.serial, cluster);
-        let holds = |bytes: &[u8]| slot.range_in(bytes, limit).is_ok_and(|range| range.end <= bytes.len() as u64);
-        let bytes = match INFLATED.get(&key).filter(|bytes| holds(bytes)) {
-            Some(bytes) => bytes,
-            None => {
-                let bytes = Arc::new(self.inflate(start, compression, |bytes| slot.end_in(bytes, limit))?);
-                INFLATED.insert(key, bytes.clone());
-                bytes
-            }
-        };
-        slot.blob_in(bytes, limit)
+        self.blobs(cluster, &[(blob, limit)]).remove(0)
     }
 
-    /// Reads blobs of one cluster with a single inflation. `wanted` holds each blob and its limit,
-    /// in ascending order.
-    pub fn blobs(&self, cluster: u32, wanted: &[(u32, u64)]) -> Vec<Result<Blob>> {
-        let mut inflated: Option<(Arc<Vec<u8>>, u64)> = None;
-        let mut blobs = Vec::with_capacity(wanted.len());
-        // Inflating up to the last blob also gives all those before it.
-        for &(blob, limit) in wanted.iter().rev() {
-            if let Some((bytes, width)) = &inflated {
-                blobs.push(Slot { blob: blob.into(), width: *width }.blob_in(bytes.clone(), limit));
-                continue;
+    /// Reads blobs of one cluster, given in ascending order. It is inflated once, and no further than the last of them.
+    pub fn blobs(&self, cluster: u32, wanted: &[Wanted]) -> Vec<Result<Blob>> {
+        self.read_cluster(cluster, wanted).unwrap_or_else(|error| wanted.iter().map(|_| Err(error.again())).collect())
+    }
+
+    fn read_cluster(&self, cluster: u32, wanted: &[Wanted]) -> Result<Vec<Result<Blob>>> {
+        let Head { start, compression, width } = self.head(cluster)?;
+        let source = || BufReader::with_capacity(READ_AT_ONCE, Cursor::new_pos(&self.file, start));
+        match compression {
+            0 | RAW => {
+                let read = |&(blob, limit): &Wanted| {
+                    let range = self.raw_range(start, Slot { blob: blob.into(), width }, limit)?;
+                    self.file.read(range.start, (range.end - range.start) as usize)
+                };
+                Ok(wanted.iter().map(read).collect())
             }
-            let found = self.blob(cluster, blob, limit);
-            if let Ok(Blob { bytes, width: Some(width), .. }) = &found {
-                inflated = Some((bytes.clone(), *width));
+            XZ => {
+                let stream = liblzma::stream::Stream::new_stream_decoder(INFLATE_LIMIT, 0);
+                let stream = stream.map_err(std::io::Error::from)?;
+                inflate(liblzma::bufread::XzDecoder::new_stream(source(), stream), width, wanted)
             }
-            blobs.push(found);
+            ZSTD_FRAME => ZSTD.with_borrow_mut(|context| {
+                // Resetting only the session cannot fail.
+                let _ = context.reset(ResetDirective::SessionOnly);
+                inflate(zstd::stream::read::Decoder::with_context(source(), context), width, wanted)
+            }),
+            other => damaged(format!("a cluster uses compression {other}, which is neither xz nor zstd")),
         }
-        blobs.reverse();
-        blobs
     }
 
     /// Which bytes of the file a blob is, unless it is compressed.
@@ -173,59 +183,13 @@ impl Zim {
 
     fn raw_range(&self, start: u64, slot: Slot, limit: u64) -> Result<Range<u64>> {
         let first = self.file.read(start, slot.width as usize)?;
-        let bounds = self.file.read(start + slot.blob * slot.width, 2 * slot.width as usize)?;
+        let bounds = self.file.read(start + slot.start(), 2 * slot.width as usize)?;
         let range = slot.range(&first, &bounds, limit)?;
         if start.saturating_add(range.end) > self.size() {
             return damaged("a cluster's offsets point past the end of the file");
         }
         Ok(start + range.start..start + range.end)
     }
-
-    fn raw_blob(&self, start: u64, slot: Slot, limit: u64) -> Result<Blob> {
-        let range = self.raw_range(start, slot, limit)?;
-        let bytes = self.file.read(range.start, (range.end - range.start) as usize)?;
-        Ok(Blob { range: 0..bytes.len(), bytes: Arc::new(bytes), width: None })
-    }
-
-    /// Inflates until there are as many bytes as `wanted` asks for, given those so far.
-    fn inflate(&self, start: u64, compression: u8, wanted: impl Fn(&[u8]) -> Result<u64>) -> Result<Vec<u8>> {
-        let source = BufReader::with_capacity(1 << 16, Cursor::new_pos(&self.file, start));
-        match compression {
-            0 | RAW => read_until(source, wanted),
-            XZ => {
-                let stream = liblzma::stream::Stream::new_stream_decoder(INFLATE_LIMIT, 0);
-                let stream = stream.map_err(std::io::Error::from)?;
-                read_until(liblzma::bufread::XzDecoder::new_stream(source, stream), wanted)
-            }
-            ZSTD_FRAME => ZSTD.with_borrow_mut(|context| {
-                // Resetting only the session cannot fail.
-                let _ = context.reset(ResetDirective::SessionOnly);
-                read_until(zstd::stream::read::Decoder::with_context(source, context), wanted)
-            }),
-            other => damaged(format!("a cluster uses compression {other}, which is neither xz nor zstd")),
-        }
-    }
-}
-
-fn read_until(mut decoder: impl Read, wanted: impl Fn(&[u8]) -> Result<u64>) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    loop {
-        let (filled, len) = (bytes.len(), wanted(&bytes)?);
-        if len <= filled as u64 {
-            return Ok(bytes);
-        }
-        if len > INFLATE_LIMIT {
-            return Err(Error::Unreadable(format!("it lies over {INFLATE_LIMIT} bytes into its cluster")));
-        }
-        bytes.resize(len as usize, 0);
-        decoder
-            .read_exact(&mut bytes[filled..])
-            .or_else(|error| damaged(format!("a cluster does not decompress ({error})")))?;
-    }
-}
-
-fn offset(bytes: &[u8], at: usize, width: u64) -> u64 {
-    if width == 8 { u64_at(bytes, at) } else { u32_at(bytes, at).into() }
 }
 
 #[cfg(test)]
@@ -233,32 +197,43 @@ mod tests {
     use super::*;
     use proptest::prelude::*;
 
-    fn cluster(blobs: &[Vec<u8>], width: usize) -> Arc<Vec<u8>> {
+    fn cluster(blobs: &[Vec<u8>], width: usize) -> Vec<u8> {
         let mut offsets = vec![(blobs.len() + 1) * width];
         for blob in blobs {
             offsets.push(offsets[offsets.len() - 1] + blob.len());
         }
         let table = offsets.iter().flat_map(|offset| (*offset as u64).to_le_bytes().into_iter().take(width));
-        Arc::new(table.chain(blobs.concat()).collect())
+        table.chain(blobs.concat()).collect()
     }
 
     #[test]
-    fn a_blob_over_its_limit_is_refused_and_is_no_damage() {
-        let found = Slot { blob: 0, width: 4 }.blob_in(cluster(&[vec![1; 10]], 4), 9);
-        assert!(matches!(found, Err(Error::Unreadable(_))));
+    fn a_blob_over_its_limit_is_refused_and_spoils_no_other() {
+        let found = inflate(&cluster(&[vec![1; 10], vec![2]], 4)[..], 4, &[(0, 9), (1, 9)]).unwrap();
+        assert!(matches!(&found[..], [Err(Error::Unreadable(_)), Ok(second)] if *second == [2]));
+    }
+
+    #[test]
+    fn nothing_past_the_last_wanted_blob_is_read() {
+        let bytes = cluster(&[vec![1; 10], vec![2; 10]], 4);
+        let found = inflate(&bytes[..bytes.len() - 10], 4, &[(0, 99), (1, 99)]).unwrap();
+        assert!(matches!(&found[..], [Ok(_), Err(Error::Damaged(_))]));
     }
 
     proptest! {
         #![proptest_config(crate::seeded())]
         #[test]
-        fn each_blob_comes_back_and_no_further_one(blobs: Vec<Vec<u8>>, is_wide: bool) {
+        fn each_blob_comes_back_and_no_further_one(
+            blobs: Vec<Vec<u8>>,
+            mut numbers in prop::collection::vec(0..60u32, 1..9),
+            is_wide: bool,
+        ) {
             let width = if is_wide { 8 } else { 4 };
-            let bytes = cluster(&blobs, width);
-            let read = |blob: usize| Slot { blob: blob as u64, width: width as u64 }.blob_in(bytes.clone(), u64::MAX);
-            for (number, blob) in blobs.iter().enumerate() {
-                prop_assert_eq!(&*read(number).unwrap(), &blob[..]);
+            numbers.sort_unstable();
+            let wanted: Vec<_> = numbers.iter().map(|&number| (number, u64::MAX)).collect();
+            let found = inflate(&cluster(&blobs, width)[..], width as u64, &wanted).unwrap();
+            for (number, blob) in numbers.into_iter().zip(found) {
+                prop_assert_eq!(blob.as_ref().ok(), blobs.get(number as usize));
             }
-            prop_assert!(read(blobs.len()).is_err());
         }
     }
 }

@@ -48,6 +48,22 @@ impl Zim {
         }
     }
 
+    /// The bytes of each entry, after any redirects, inflating each cluster once.
+    pub fn read_all(&self, ids: &[EntryId], limit: u64) -> Result<Vec<Result<Blob>>> {
+        let mut located = Vec::new();
+        for (place, &id) in ids.iter().enumerate() {
+            located.push((self.follow(self.entry(id)?)?.location(), place));
+        }
+        located.sort_unstable();
+        let mut found = Vec::new();
+        for together in located.chunk_by(|(one, _), (other, _)| one.cluster == other.cluster) {
+            let wanted: Vec<_> = together.iter().map(|(location, _)| (location.blob, limit)).collect();
+            found.extend(together.iter().map(|(_, place)| *place).zip(self.blobs(together[0].0.cluster, &wanted)));
+        }
+        found.sort_by_key(|(place, _)| *place);
+        Ok(found.into_iter().map(|(_, blob)| blob).collect())
+    }
+
     /// Metadata is text unless it is a picture, whatever its type: some scrapers write `undefined`.
     pub fn is_text(&self, entry: &Entry) -> bool {
         let mime_type = self.mime_type(entry.target);

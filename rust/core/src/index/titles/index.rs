@@ -6,7 +6,7 @@ use crate::zim::{EntryId, Zim};
 use fst::{IntoStreamer, Streamer};
 use levenshtein_automata::LevenshteinAutomatonBuilder;
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeSet, BinaryHeap};
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -88,15 +88,24 @@ impl TitleIndex {
     }
 
     /// The titles within `edits` (1 or 2) of `key`, where a transposition is one edit.
+    /// With two, they start with one of its first two letters.
     pub fn near(&self, key: &str, edits: u8) -> Result<Vec<(String, Vec<EntryId>)>> {
         static ONE: LazyLock<LevenshteinAutomatonBuilder> = LazyLock::new(|| LevenshteinAutomatonBuilder::new(1, true));
         static TWO: LazyLock<LevenshteinAutomatonBuilder> = LazyLock::new(|| LevenshteinAutomatonBuilder::new(2, true));
         let automaton = if edits < 2 { &ONE } else { &TWO }.build_dfa(key);
         // The other sets of keys sort before a space.
-        let mut stream = self.keys.search(&automaton).ge(" ").into_stream();
+        let mut starts = vec![(b" ".to_vec(), vec![0xFF])];
+        if edits >= 2 {
+            // Allowing two edits to any first letter costs ten times as much, and such a title is no likely slip.
+            let letters: BTreeSet<_> = key.chars().take(2).map(|letter| letter.to_string().into_bytes()).collect();
+            starts = letters.into_iter().map(|letter| (letter.clone(), [letter, vec![0xFF]].concat())).collect();
+        }
         let mut found = Vec::new();
-        while let Some((key, first)) = stream.next() {
-            found.push((String::from_utf8_lossy(key).into_owned(), self.rows(first)?));
+        for (lowest, beyond) in starts {
+            let mut stream = self.keys.search(&automaton).ge(lowest).lt(beyond).into_stream();
+            while let Some((key, first)) = stream.next() {
+                found.push((String::from_utf8_lossy(key).into_owned(), self.rows(first)?));
+            }
         }
         Ok(found)
     }

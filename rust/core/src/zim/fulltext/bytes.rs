@@ -43,6 +43,11 @@ impl<'a> Bytes<'a> {
 
     #[inline]
     pub fn small_varint(&mut self) -> Result<u32> {
+        // Nearly all gaps and counts take one byte.
+        if let [byte @ ..0x80, rest @ ..] = self.0 {
+            self.0 = rest;
+            return Ok((*byte).into());
+        }
         self.varint()?.try_into().map_err(|_| broken())
     }
 
