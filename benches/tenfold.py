@@ -62,13 +62,13 @@ def reads_and_bytes() -> tuple[int, int]:
 
 def measure(file: Path, copies: int) -> list[object]:
     archive, parameters, never = archive_of(Library(file)), Parameters(), _core.Deadline(3600)
-    lists, tuning = _core.FullText.open(archive.zim, archive.language), parameters.postings
+    lists = _core.FullText.open(archive.zim, archive.language)
 
     def retrieve(text: str) -> None:
         words = archive.language.content_words(text)
         counts = zip(words, lists.frequencies(words), strict=True)
         weights = [(word, idf(count, copies * archive.page_count) ** 2) for word, count in counts if count]
-        lists.best(weights, (tuning.k1, tuning.b, tuning.presence), parameters.pages, never)
+        lists.best(weights, parameters.postings.bm25, parameters.pages, never)
 
     [first] = times_ms(retrieve, ["glacier"])
     times, reads, megabytes = [], [], []

@@ -41,7 +41,7 @@ def test_the_pages_with_all_words_are_libzims(large, text):
 def test_skipping_loses_none_of_the_best(large):
     lists = indexes_of(open_library(large)).own.lists
     words = [("w0x", 0.3), ("w2x", 0.6), ("w70x", 2.5), ("w2500x", 4.0)]
-    best, everything = (lists.best(words, (1.2, 0.75, 0.0), limit, NEVER) for limit in (15, 1_000_000))
+    best, everything = (lists.best(words, (1.2, 0.75, 0.0, 0), limit, NEVER) for limit in (15, 1_000_000))
     assert {path for path, _ in everything} == set().union(*(libzim_paths(large, word) for word, _ in words))
     assert [score for _, score in best] == pytest.approx([score for _, score in everything[:15]])
 

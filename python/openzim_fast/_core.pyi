@@ -149,9 +149,13 @@ class FullText:
     def term(self, word: str) -> str: ...
     def frequencies(self, words: Sequence[str]) -> list[int]: ...
     def best(
-        self, words: Sequence[tuple[str, float]], bm25: tuple[float, float, float], limit: int, deadline: Deadline
+        self,
+        words: Sequence[tuple[str, float]],
+        bm25: tuple[float, float, float, float],
+        limit: int,
+        deadline: Deadline,
     ) -> list[tuple[str, float]]:
-        """Takes each word with its weight, and BM25's k1, b and presence. Gives each path with its score."""
+        """Takes each word with its weight, and `Postings.bm25`. Gives each path with its score."""
     def pages_with(self, words: Sequence[str], limit: int, deadline: Deadline) -> tuple[list[str], int]: ...
 
 @final

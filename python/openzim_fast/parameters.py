@@ -15,12 +15,18 @@ class Postings(Struct, frozen=True, forbid_unknown_fields=True):
     """High, as a long page holds every word somewhere."""
     presence: float = 0.3
     """The share of a word's weight that a page gets for having it at all."""
+    shortest: float = 400
+    """In words. A shorter page counts as this long, or as average if that is less, so that stubs do not win."""
     weight_power: float = 2
     """The scorer's weights are the square roots of BM25's."""
     score_sharpness: float = 4
     """The power to which a page's score, from 0 to 1, is raised."""
     clusters_per_page: float = 2 / 3
     """Inflating clusters is half of a question's time. Where each page has its own, fewer pages give as many hits."""
+
+    @property
+    def bm25(self) -> tuple[float, float, float, float]:
+        return self.k1, self.b, self.presence, self.shortest
 
 
 class Parameters(Struct, frozen=True, forbid_unknown_fields=True):

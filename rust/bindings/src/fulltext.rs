@@ -34,12 +34,12 @@ impl FullText {
         &self,
         py: Python,
         words: Vec<(String, f32)>,
-        bm25: (f32, f32, f32),
+        bm25: (f32, f32, f32, f32),
         limit: usize,
         deadline: &Deadline,
     ) -> Outcome<Vec<(String, f32)>> {
-        let (k1, b, presence) = bm25;
-        Ok(py.detach(|| self.0.best(&words, Bm25 { k1, b, presence }, limit, &deadline.0))?)
+        let (k1, b, presence, shortest) = bm25;
+        Ok(py.detach(|| self.0.best(&words, Bm25 { k1, b, presence, shortest }, limit, &deadline.0))?)
     }
 
     fn pages_with(

@@ -19,7 +19,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     let (never, words) = (Deadline::never(), ["the", "moon", "water"].map(String::from));
     let _ = index.frequency("moon");
-    let _ = index.best(&words.clone().map(|word| (word, 1.0)), Bm25 { k1: 1.2, b: 0.75, presence: 0.0 }, 3, &never);
+    let _ = index.best(
+        &words.clone().map(|word| (word, 1.0)),
+        Bm25 { k1: 1.2, b: 0.75, presence: 0.0, shortest: 0.0 },
+        3,
+        &never,
+    );
     let _ = index.pages_with(&words[..2], 3, &never);
     let _ = index.pages_with(&["th*".into(), "wate*".into()], 3, &never);
 });

@@ -13,7 +13,7 @@ def _retrieve(query: Query, archive: Archive, count: int, context: Context) -> P
     # Each archive's weights are shares of the whole question's, so one that lacks a word scores lower.
     total = sum(weight**tuning.weight_power for weight in query.terms.weights.values())
     weights = [(word, query.terms.weights[word] ** tuning.weight_power / total) for word in shares]
-    best = index.lists.best(weights, (tuning.k1, tuning.b, tuning.presence), count, context.deadline)
+    best = index.lists.best(weights, tuning.bm25, count, context.deadline)
     scores: dict[str, float] = {}
     clusters: set[int] = set()
     for (path, score), entry in zip(best, archive.entries_at([path for path, _ in best]), strict=True):

@@ -30,8 +30,8 @@ const UNUSED_TABLES: usize = 4;
 /// Between the count of documents and their total length.
 const UNUSED_STATISTICS: usize = 4;
 const METADATA: &[u8] = b"\x00\xc0";
-/// Xapian's defaults.
-const SEARCH_BM25: Bm25 = Bm25 { k1: 1.0, b: 0.5, presence: 0.0 };
+/// Xapian's k1 and b.
+const SEARCH_BM25: Bm25 = Bm25 { k1: 1.0, b: 0.5, presence: 0.0, shortest: 0.0 };
 
 pub struct FullText {
     postings: Tree,

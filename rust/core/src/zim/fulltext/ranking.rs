@@ -21,6 +21,8 @@ pub struct Bm25 {
     pub b: f32,
     /// The share of a term's weight that a document gets for having it at all, as in BM25+ (Lv & Zhai 2011).
     pub presence: f32,
+    /// In words. A shorter document counts as this long, or as average if that is less.
+    pub shortest: f32,
 }
 
 pub struct Scale<'a> {
@@ -32,8 +34,8 @@ pub struct Scale<'a> {
 }
 
 impl<'a> Scale<'a> {
-    pub fn new(Bm25 { k1, b, presence }: Bm25, length_codes: &'a [u8], average_length: f32) -> Self {
-        let length = |code: usize| (code as f32 / STEPS_PER_DOUBLING).exp2();
+    pub fn new(Bm25 { k1, b, presence, shortest }: Bm25, length_codes: &'a [u8], average_length: f32) -> Self {
+        let length = |code: usize| (code as f32 / STEPS_PER_DOUBLING).exp2().max(shortest.min(average_length));
         let saturations = std::array::from_fn(|code| k1 * (1.0 - b + b * length(code) / average_length));
         Scale { length_codes, saturations, presence }
     }
@@ -180,7 +182,7 @@ mod tests {
             limit in 1..8usize,
         ) {
             let codes: Vec<_> = lengths.into_iter().map(length_code).collect();
-            let scale = Scale::new(Bm25 { k1: 1.2, b: 0.75, presence: 0.2 }, &codes, 100.0);
+            let scale = Scale::new(Bm25 { k1: 1.2, b: 0.75, presence: 0.2, shortest: 20.0 }, &codes, 100.0);
             let lists = || terms.iter().map(|(counts, weight)| weighted(counts, *weight)).collect();
             let scores_of = |document: u32| -> Vec<f32> {
                 let held = terms.iter().filter_map(|(counts, weight)| Some((*counts.get(&document)?, *weight)));
@@ -205,7 +207,7 @@ mod tests {
     #[test]
     fn ranking_stops_at_the_deadline_with_the_best_so_far() {
         let counts = (1..100_000).map(|document| (document, document)).collect();
-        let scale = Scale::new(Bm25 { k1: 1.2, b: 0.0, presence: 0.0 }, &[], 1.0);
+        let scale = Scale::new(Bm25 { k1: 1.2, b: 0.0, presence: 0.0, shortest: 0.0 }, &[], 1.0);
         let found = with_any(vec![weighted(&counts, 1.0)], &scale, 1, &Deadline::after(0.0)).unwrap();
         assert!((1..=DOCUMENTS_PER_CLOCK_CHECK).contains(&found[0].0));
     }
