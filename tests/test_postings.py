@@ -95,6 +95,13 @@ def test_frequencies_equal_libzims_on_real_archives(name):
         assert len(differing) <= len(words) / 500, differing
 
 
+def test_the_total_of_a_search_with_operators_counts_beyond_the_pages_checked(large):
+    found = open_library(large).search("w29*")
+    expected = set().union(*(libzim_paths(large, word) for word in VOCABULARY if word.startswith("w29")))
+    assert found.total_is_estimate
+    assert found.total == len(expected) > 1000
+
+
 def test_a_prefix_finds_every_page_with_such_a_word(make):
     endings = ["o", "oes", "ic", "ism", "ology", *(f"q{letter}x" for letter in "abcdefghijklmnop")]
     pages = [article(f"Page {number}", f"It tells of volcan{ending}.") for number, ending in enumerate(endings)]

@@ -31,8 +31,9 @@ class Matching(NamedTuple):
 def matching(filter_: _core.Filter, archive: Archive, wanted: int, context: Context) -> Matching:
     """At least `wanted` paths, if there are so many."""
     index = context.word_index(archive)
-    by_query = [index.holders(words, _MOST_CHECKED + 1).paths for words in _queries(filter_, archive, index)]
-    proposed = list(dict.fromkeys(path for turn in itertools.zip_longest(*by_query) for path in turn if path))
+    by_query = [index.holders(words, _MOST_CHECKED + 1) for words in _queries(filter_, archive, index)]
+    turns = itertools.zip_longest(*(holders.paths for holders in by_query))
+    proposed = list(dict.fromkeys(path for turn in turns for path in turn if path))
     found: list[str] = []
     checked = 0
     while checked < min(len(proposed), _MOST_CHECKED) and len(found) < wanted:
@@ -49,7 +50,8 @@ def matching(filter_: _core.Filter, archive: Archive, wanted: int, context: Cont
         return Matching(found, len(found) if may_miss_words else None)
     if checked >= _MOST_CHECKED:
         context.tell(OnlyBestChecked(archive.name, _MOST_CHECKED))
-    return Matching(found, len(found) * len(proposed) // checked)
+    candidates = max(len(proposed), *(holders.total or 0 for holders in by_query))
+    return Matching(found, len(found) * candidates // checked)
 
 
 def _is_plain(clause: Clause) -> bool:
