@@ -49,7 +49,7 @@ impl Slot {
 
     /// `first` starts at the table's first offset and `bounds` at this blob's.
     fn range(self, first: &[u8], bounds: &[u8], limit: u64) -> Result<Range<u64>> {
-        let offset = |bytes, at| if self.width == 8 { u64_at(bytes, at) } else { u32_at(bytes, at).into() };
+        let offset = |bytes, at| offset_at(bytes, at, self.width);
         let (table, start, end) = (offset(first, 0), offset(bounds, 0), offset(bounds, self.width as usize));
         if table < self.end() || start < table || end < start {
             return damaged("a cluster's offsets are out of order");
@@ -60,6 +60,10 @@ impl Slot {
         }
         Ok(start..end)
     }
+}
+
+fn offset_at(bytes: &[u8], at: usize, width: u64) -> u64 {
+    if width == 8 { u64_at(bytes, at) } else { u32_at(bytes, at).into() }
 }
 
 struct Head {
@@ -107,7 +111,7 @@ fn inflate(decoder: impl Read, width: u64, wanted: &[Wanted]) -> Result<Vec<Resu
     let slot = |blob: u32| Slot { blob: blob.into(), width };
     // The first offset is also the length of the table, so a blob that the cluster lacks spoils no other.
     let mut table = cluster.read(0..width)?;
-    let table_len = if width == 8 { u64_at(&table, 0) } else { u32_at(&table, 0).into() };
+    let table_len = offset_at(&table, 0, width);
     let needed = wanted.iter().map(|&(blob, _)| slot(blob).end()).filter(|&end| end <= table_len).max();
     table.extend(cluster.read(width..needed.unwrap_or(width))?);
 
