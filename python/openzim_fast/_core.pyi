@@ -146,7 +146,6 @@ class FullText:
     @staticmethod
     def open(zim: Zim, language: Language) -> FullText | None:
         """`None` if the archive has no index. Raises `UnknownFormat`."""
-    def term(self, word: str) -> str: ...
     def frequencies(self, words: Sequence[str]) -> list[int]: ...
     def best(
         self,

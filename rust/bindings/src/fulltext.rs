@@ -22,10 +22,6 @@ impl FullText {
         }
     }
 
-    fn term(&self, word: &str) -> String {
-        self.0.term(word)
-    }
-
     fn frequencies(&self, py: Python, words: Vec<String>) -> Outcome<Vec<u32>> {
         Ok(py.detach(|| words.iter().map(|word| self.0.frequency(word)).collect::<Result<_, _>>())?)
     }

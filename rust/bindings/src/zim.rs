@@ -1,5 +1,4 @@
 use crate::{Outcome, Raised, value_or_exception};
-use openzim_core::error::Error;
 use openzim_core::zim::{self, EntryId, Target};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -108,10 +107,7 @@ impl Zim {
     }
 
     fn find_all(&self, py: Python, paths: Vec<String>) -> Outcome<Vec<Option<Entry>>> {
-        let find = |path: &String| match self.0.find(path)?.map(|entry| self.0.follow(entry)).transpose() {
-            Err(Error::RedirectLoop) => Ok(None),
-            outcome => Ok(outcome?.map(|entry| Entry::new(&self.0, &entry))),
-        };
+        let find = |path: &String| Ok(self.0.find_target(path)?.map(|entry| Entry::new(&self.0, &entry)));
         py.detach(|| paths.iter().map(find).collect())
     }
 

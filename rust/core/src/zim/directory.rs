@@ -141,6 +141,14 @@ impl Zim {
         }
     }
 
+    /// The entry that `path` leads to, after any redirects. A loop of them leads nowhere.
+    pub fn find_target(&self, path: &str) -> Result<Option<Entry<'static>>> {
+        match self.find(path)?.map(|entry| self.follow(entry)).transpose() {
+            Err(Error::RedirectLoop) => Ok(None),
+            found => found,
+        }
+    }
+
     pub fn find_in(&self, namespace: u8, name: &str) -> Result<Option<Entry<'static>>> {
         let id = self.lower_bound(namespace, name)?;
         if id == self.entry_count {

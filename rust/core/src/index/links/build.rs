@@ -50,14 +50,6 @@ impl LinkGraph {
     }
 }
 
-/// The entry at `path`, after the directory's redirects.
-fn entry_at(zim: &Zim, path: &str) -> Result<Option<EntryId>> {
-    match zim.find(path)?.map(|entry| zim.follow(entry)).transpose() {
-        Err(Error::RedirectLoop) => Ok(None),
-        found => Ok(found?.map(|entry| entry.id)),
-    }
-}
-
 impl Links {
     fn read(reader: &Reader, scratch: &Scratch, progress: &Progress) -> Result<(Self, Vec<Skipped>)> {
         let clusters = reader.zim.documents_by_cluster(&[Format::Html])?;
@@ -76,9 +68,9 @@ impl Links {
 
     fn add(&mut self, page: Outbound, zim: &Zim) -> Result<()> {
         if let Some(path) = &page.refresh
-            && let Some(target) = entry_at(zim, path)?
+            && let Some(target) = zim.find_target(path)?
         {
-            self.refreshes.insert(page.source, target);
+            self.refreshes.insert(page.source, target.id);
             return Ok(());
         }
         page.paths.iter().try_for_each(|path| self.by_path.push(&[path.as_bytes(), b"\0", &page.source.to_be_bytes()]))
@@ -92,7 +84,8 @@ impl Links {
             let (path, source) = split_number(record);
             if path != last_path {
                 progress.stop_if_cancelled()?;
-                target = entry_at(zim, &String::from_utf8_lossy(&path[..path.len() - 1]))?.map(after_refreshes);
+                let found = zim.find_target(&String::from_utf8_lossy(&path[..path.len() - 1]))?;
+                target = found.map(|entry| after_refreshes(entry.id));
                 path.clone_into(&mut last_path);
             }
             match target {

@@ -111,7 +111,7 @@ impl FullText {
         })))
     }
 
-    pub fn term(&self, word: &str) -> String {
+    fn term(&self, word: &str) -> String {
         self.terms.of(word)
     }
 
