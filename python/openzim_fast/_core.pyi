@@ -5,6 +5,7 @@ from typing import Literal, Self, final
 __all__ = [
     "ANALYSER_VERSION",
     "VERSION",
+    "Anchor",
     "CoreError",
     "Damaged",
     "Deadline",
@@ -203,10 +204,24 @@ class Section:
     parent: int
 
 @final
+class Anchor:
+    """A section or a definition, as a place to cite."""
+
+    id: str
+    title: str
+    fragment: str
+    """The nearest place that a browser can open."""
+    is_definition: bool
+
+@final
 class Page:
     id: int
     path: str
     title: str
+    name: str
+    """Its title without the name of its site."""
+    is_navigation: bool
+    """Whether it is an index or a table of contents."""
     is_redirect: bool
     is_disambiguation: bool
     is_question_page: bool
@@ -216,6 +231,9 @@ class Page:
         self, section: int | None = None, *, subsections: bool = True, links: bool = False
     ) -> tuple[str, list[tuple[int, int, str]]]:
         """With the start, the end and the header of each table's rows."""
+    def definition(
+        self, id: str, *, links: bool = False
+    ) -> tuple[Anchor, tuple[str, list[tuple[int, int, str]]]] | None: ...
     def lead(self, most_blocks: int | None) -> str: ...
     def infobox(self) -> list[tuple[str, str]]:
         """Each row's label and value."""

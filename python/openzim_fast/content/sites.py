@@ -85,12 +85,17 @@ class Site(NamedTuple):
     authority: int
     """Where several archives have a title, the highest answers."""
     is_forum: bool
+    is_wiki: bool
     host: str | None
     """Of the site on the web, with "{language}" for the archive's."""
 
     def may_explain(self, page: _core.Page) -> bool:
         """A forum's user profiles and lists have titles and words too, but hold no answers."""
         return page.is_question_page or not self.is_forum
+
+    def may_answer(self, page: _core.Page) -> bool:
+        """Nor does an index or a table of contents. On a wiki, a list of links is an article."""
+        return self.may_explain(page) and (self.is_wiki or not page.is_navigation)
 
 
 def _selectors(layers: list[_Rules]) -> Selectors:
@@ -137,7 +142,8 @@ class Presets:
         site_type = (_first(layers, "type") or self._detect(stem, metadata)).casefold()
         for name in dict.fromkeys((site_type, "generic")):
             layers += [presets[name] for presets in (self._types, self._bundled.preset) if name in presets]
-        layers.append(self._bundled.mediawiki.rules(is_wiki=bool(_first(layers, "is_wiki"))))
+        is_wiki = bool(_first(layers, "is_wiki"))
+        layers.append(self._bundled.mediawiki.rules(is_wiki=is_wiki))
         return Site(
             site_type,
             _selectors(layers),
@@ -146,6 +152,7 @@ class Presets:
             summary_style=_first(layers, "summary_style") or "first_section",
             authority=_first(layers, "authority") or 0,
             is_forum=bool(_first(layers, "is_forum")),
+            is_wiki=is_wiki,
             host=_first(layers, "host"),
         )
 

@@ -17,6 +17,7 @@ BINARY_LIMIT = 25_000_000
 # What stands in for the lead of a page that has no prose.
 _LONGEST_OPENING = 4000
 _LEAD = 0
+_DEFINITION_LEVEL = 6
 # openzim-mcp calls the lead "title_0".
 _NAMES_OF_THE_LEAD = ("lead", "intro", "introduction", "title 0")
 _MOST_SECTIONS_NAMED = 40
@@ -43,7 +44,7 @@ def open_entry(found: Resolved) -> Opened:
         page, target, fragment = archive.reader.destination(page)
     section_id = match.section_id
     # The wiki may have renamed the section since. The page is still the right one.
-    if not section_id and any(section.id == fragment for section in page.sections()):
+    if not section_id and (any(section.id == fragment for section in page.sections()) or page.definition(fragment)):
         section_id = fragment
     url = archive.url(target.path, section_id)
     match = replace(match, path=target.path, title=target.title, section_id=section_id, url=url, via=entry.path)
@@ -71,7 +72,7 @@ def _headings(page: _core.Page, preview: int = 0) -> list[Heading]:
 
 def _section_index(page: _core.Page, name: str) -> int:
     """By id, by title, or by the start or a word of just one title."""
-    sections, key = page.sections(), _core.fold(name)
+    sections, key = page.sections(), _core.fold(unquote(name))
     exact = (
         [each for each in sections if each.id == name]
         or [each for each in sections if each.id == unquote(name)]
@@ -79,6 +80,11 @@ def _section_index(page: _core.Page, name: str) -> int:
     )
     if exact:
         return exact[0].index
+    # A repeated title with its number, as "Examples_2".
+    title, _, number = key.rpartition(" ")
+    namesakes = [each for each in sections if _core.fold(each.title) == title]
+    if number in map(str, range(2, len(namesakes) + 1)):
+        return namesakes[int(number) - 1].index
     if key in (*_NAMES_OF_THE_LEAD, _core.fold(page.title)):
         return _LEAD
     alike = [each for each in sections if _core.fold(each.title).startswith(key)]
@@ -96,10 +102,27 @@ def _section_index(page: _core.Page, name: str) -> int:
     )
 
 
+def _definition(opened: Opened, name: str, *, links: bool) -> Article | None:
+    """A section of that title comes first, as only sections are listed in outlines."""
+    archive, page, match = opened
+    found = page.definition(name, links=links) or page.definition(unquote(name), links=links)
+    if found is None or any(name in (each.id, each.title) for each in page.sections()):
+        return None
+    anchor, (text, tables) = found
+    return Article(
+        match=replace(match, section_id=anchor.id, url=archive.url(page.path, anchor.fragment)),
+        heading=Heading(id=anchor.id, title=anchor.title, level=_DEFINITION_LEVEL, parent_id=None),
+        text=text,
+        tables=[TableRows(*table) for table in tables],
+    )
+
+
 def article(opened: Opened, section: str | None = None, *, subsections: bool = True, links: bool = False) -> Article:
     archive, page, match = opened
     index, heading = None, None
     if section := (section or match.section_id).strip().removeprefix("#"):
+        if defined := _definition(opened, section, links=links):
+            return defined
         index = _section_index(page, section)
         heading = (
             Heading(id="", title=page.title, level=1, parent_id=None) if index == _LEAD else _headings(page)[index - 1]

@@ -109,8 +109,7 @@ class QuestionRecipe(Recipe[Passage]):
 
 def _worth_scoring(contenders: list[_Contender]) -> list[_Contender]:
     fresh = editions.without_stale_copies(contenders, lambda each: (each.archive, each.page.title))
-    # On a Q&A site, lists of questions and user profiles repeat the words but hold no answers.
-    return [each for each in fresh if each.archive.site.may_explain(each.page)] or fresh
+    return [each for each in fresh if each.archive.site.may_answer(each.page)] or fresh
 
 
 def _without_echoes(spans: list[_core.Span]) -> list[_core.Span]:

@@ -73,7 +73,7 @@ mod _core {
     #[pymodule_export]
     use super::names::{Found, Names};
     #[pymodule_export]
-    use super::page::{Page, Section};
+    use super::page::{Anchor, Page, Section};
     #[pymodule_export]
     use super::query::{
         Filter, Misspellings, Rewrite, bare_path, one_slip_from, path_spellings, tails, without_namespace,

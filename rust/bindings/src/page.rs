@@ -1,5 +1,5 @@
-use crate::zim::printable_title;
-use openzim_core::document::{BlockKind, LinkKind};
+use crate::zim::printable;
+use openzim_core::document::{self, Block, BlockKind, Definition, Document, LinkKind};
 use openzim_core::{page, query};
 use pyo3::prelude::*;
 use std::sync::Arc;
@@ -13,8 +13,49 @@ pub struct Section {
     parent: u32,
 }
 
+#[pyclass(frozen, get_all)]
+pub struct Anchor {
+    id: String,
+    title: String,
+    fragment: String,
+    is_definition: bool,
+}
+
+impl Anchor {
+    pub fn of_section(section: &document::Section) -> Self {
+        Anchor {
+            id: section.id.clone(),
+            title: section.title.clone(),
+            fragment: section.id.clone(),
+            is_definition: false,
+        }
+    }
+
+    pub fn of_definition(document: &Document, definition: &Definition) -> Self {
+        let section = &document.sections[document.blocks[definition.blocks.start as usize].section as usize];
+        let fragment = if definition.is_anchored { &definition.id } else { &section.id };
+        Anchor {
+            id: definition.id.clone(),
+            title: document.term_line(definition),
+            fragment: fragment.clone(),
+            is_definition: true,
+        }
+    }
+}
+
 #[pyclass(frozen)]
 pub struct Page(pub Arc<page::Page>);
+
+/// The text, and the start, the end and the header of each table's rows.
+type Markdown = (String, Vec<(usize, usize, String)>);
+
+impl Page {
+    fn markdown_of(&self, blocks: &[Block], links: bool) -> Markdown {
+        let markdown = self.0.document.markdown(blocks, links.then_some(&self.0.path));
+        let tables = markdown.tables.into_iter().map(|table| (table.range.start, table.range.end, table.header));
+        (markdown.text, tables.collect())
+    }
+}
 
 #[pymethods]
 impl Page {
@@ -30,7 +71,17 @@ impl Page {
 
     #[getter]
     fn title(&self) -> String {
-        printable_title(&self.0.entry)
+        printable(self.0.entry.title())
+    }
+
+    #[getter]
+    fn name(&self) -> String {
+        printable(&self.0.name)
+    }
+
+    #[getter]
+    fn is_navigation(&self) -> bool {
+        self.0.analysis().is_navigation
     }
 
     #[getter]
@@ -66,17 +117,18 @@ impl Page {
     }
 
     #[pyo3(signature = (section=None, *, subsections=true, links=false))]
-    fn markdown(
-        &self,
-        section: Option<usize>,
-        subsections: bool,
-        links: bool,
-    ) -> (String, Vec<(usize, usize, String)>) {
+    fn markdown(&self, section: Option<usize>, subsections: bool, links: bool) -> Markdown {
         let document = &self.0.document;
         let blocks = section.map_or(&document.blocks[..], |section| document.section_blocks(section, subsections));
-        let markdown = document.markdown(blocks, links.then_some(&self.0.path));
-        let tables = markdown.tables.into_iter().map(|table| (table.range.start, table.range.end, table.header));
-        (markdown.text, tables.collect())
+        self.markdown_of(blocks, links)
+    }
+
+    #[pyo3(signature = (id, *, links=false))]
+    fn definition(&self, id: &str, links: bool) -> Option<(Anchor, Markdown)> {
+        let document = &self.0.document;
+        let definition = document.definition_named(id)?;
+        let blocks = &document.blocks[definition.blocks.start as usize..definition.blocks.end as usize];
+        Some((Anchor::of_definition(document, definition), self.markdown_of(blocks, links)))
     }
 
     fn lead(&self, most_blocks: Option<usize>) -> String {

@@ -19,8 +19,8 @@ pub struct Entry {
     cluster: u32,
 }
 
-pub fn printable_title(entry: &zim::Entry) -> String {
-    entry.title().chars().filter(|c| !c.is_control()).collect()
+pub fn printable(title: &str) -> String {
+    title.chars().filter(|c| !c.is_control()).collect()
 }
 
 impl Entry {
@@ -28,7 +28,7 @@ impl Entry {
         Entry {
             id: entry.id,
             path: zim.path(entry),
-            title: printable_title(entry),
+            title: printable(entry.title()),
             namespace: entry.namespace.into(),
             mime_type: zim.mime_type(entry.target).into(),
             is_redirect: matches!(entry.target, Target::Redirect(_)),

@@ -1,7 +1,8 @@
 //! Joins finished blocks into one text with a tree of sections.
 
+use super::definitions::{Gatherer, id_from};
 use super::run::{Piece, Run};
-use super::{Block, BlockKind, Document, Fact, Section};
+use super::{Block, BlockKind, Document, Fact, Section, to_usize};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -12,9 +13,10 @@ const BLOCK_OVERHEAD: usize = 8;
 struct Assembly {
     document: Document,
     text: Run,
+    definitions: Gatherer,
     /// The section that text goes into, after those that it is under.
     open_sections: Vec<usize>,
-    /// How often each section id has been wanted.
+    /// How often each id has been wanted.
     ids: FxHashMap<String, u32>,
     /// The page's title is the one heading of level 1, so a body that uses `<h1>` moves down a level.
     demotes_headings: bool,
@@ -25,6 +27,7 @@ pub fn assemble(pieces: Vec<Piece>, mut document: Document) -> Document {
     let mut assembly = Assembly {
         document,
         text: Run::default(),
+        definitions: Gatherer::default(),
         open_sections: vec![0],
         ids: FxHashMap::default(),
         demotes_headings: pieces.iter().any(|piece| piece.kind == BlockKind::Heading && piece.level == 1),
@@ -33,6 +36,7 @@ pub fn assemble(pieces: Vec<Piece>, mut document: Document) -> Document {
     for piece in &pieces {
         assembly.add(piece);
     }
+    assembly.name_definitions();
     let Assembly { mut document, text, .. } = assembly;
     document.text = text.text;
     document.marks = text.marks;
@@ -72,7 +76,29 @@ impl Assembly {
             let block = self.document.blocks.len() as u32;
             self.document.facts.push(Fact { block, label: placed(&parts.label), value: placed(&parts.value) });
         }
-        self.document.blocks.push(Block { kind: piece.kind, section, range: start..self.text.len(), text_start });
+        let words = if piece.kind == BlockKind::Code { start } else { text_start }..self.text.len();
+        self.document.blocks.push(Block {
+            kind: piece.kind,
+            section,
+            range: start..self.text.len(),
+            text_start,
+            definition: self.definitions.add(piece, self.document.blocks.len() as u32, words),
+            is_step: piece.marker.is_some_and(|marker| marker.is_numbered()),
+        });
+    }
+
+    /// After all sections, whose ids must not depend on the definitions.
+    fn name_definitions(&mut self) {
+        let mut definitions = std::mem::take(&mut self.definitions.definitions);
+        for definition in &mut definitions {
+            let wanted = match definition.is_anchored {
+                true => definition.id.clone(),
+                false => id_from(&self.text.text[to_usize(&definition.term)]),
+            };
+            definition.id = self.unused_id(wanted.clone());
+            definition.is_anchored &= definition.id == wanted;
+        }
+        self.document.definitions = definitions;
     }
 
     /// Returns what stands before the heading's text.

@@ -13,6 +13,7 @@ pub enum Element {
     },
     Item,
     Term,
+    Description,
     Pre,
     Code,
     Anchor,
@@ -57,7 +58,8 @@ impl Element {
             b"tr" => Self::Row,
             b"table" => Self::Table,
             b"li" => Self::Item,
-            b"dt" | b"dd" => Self::Term,
+            b"dt" => Self::Term,
+            b"dd" => Self::Description,
             b"ul" | b"menu" => Self::List { ordered: false },
             b"ol" => Self::List { ordered: true },
             [b'h', level @ b'1'..=b'6'] => Self::Heading(level - b'0'),
@@ -103,7 +105,8 @@ impl Element {
     /// Whether the text before it and the text in it are separate blocks.
     pub fn is_block(self) -> bool {
         use Element::*;
-        matches!(self, Block | Paragraph | Heading(_) | Quote | Caption | List { .. } | Item | Term | Pre | Rule)
+        matches!(self, Block | Paragraph | Heading(_) | Quote | Caption | List { .. } | Item | Pre | Rule)
+            || matches!(self, Term | Description)
             || self.is_tabular()
     }
 
@@ -116,9 +119,10 @@ impl Element {
     pub fn ends(self, open: Element) -> Option<bool> {
         use Element::*;
         match (self, open) {
-            (Row, Row) | (Cell { .. }, Cell { .. }) | (Item, Item) | (Term, Term) | (Anchor, Anchor) => Some(true),
+            (Row, Row) | (Cell { .. }, Cell { .. }) | (Item, Item) | (Anchor, Anchor) => Some(true),
+            (Term | Description, Term | Description) => Some(true),
             (Row | Cell { .. }, Table) | (Cell { .. }, Row) => Some(false),
-            (Row | Cell { .. }, _) | (Item, Paragraph | Block) | (Term, Paragraph) => None,
+            (Row | Cell { .. }, _) | (Item, Paragraph | Block) | (Term | Description, Paragraph) => None,
             (Heading(_), Heading(_)) => Some(true),
             (_, Paragraph) => Some(self.is_block()),
             _ => open.is_block().then_some(false),

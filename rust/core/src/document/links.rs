@@ -1,12 +1,16 @@
 //! Where does a page point?
 
 use super::href;
-use super::{BlockKind, Document, to_usize};
+use super::{Block, BlockKind, Document, to_usize};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use std::borrow::Cow;
 
 /// What would end a Markdown link early.
 const UNSAFE: &AsciiSet = &CONTROLS.add(b' ').add(b'<').add(b'>').add(b'\\');
+// These were set by judgement, and checked on the documentation of Python, Git, Rust and SQLite.
+const FEWEST_LINKS_OF_AN_INDEX: usize = 15;
+const LINKED_SHARE_OF_AN_INDEX: f32 = 0.6;
+const MOST_PROSE_OF_AN_INDEX: f32 = 0.15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LinkKind {
@@ -103,6 +107,36 @@ impl Document {
             is_media: mark.alt.is_some(),
             offset: mark.range.start as usize,
         })
+    }
+
+    /// For each block, how many of its bytes are the text of links.
+    pub fn linked_bytes(&self) -> Vec<u32> {
+        let mut marks = self.marks.iter().peekable();
+        let in_block = |block: &Block| {
+            std::iter::from_fn(|| marks.next_if(|mark| mark.range.start < block.range.end))
+                .map(|mark| mark.range.len() as u32)
+                .sum()
+        };
+        self.blocks.iter().map(in_block).collect()
+    }
+
+    /// Whether it is an index or a table of contents: most of its text is links, and hardly any is prose or data.
+    pub fn is_navigation(&self) -> bool {
+        let (mut linked, mut total, mut prose) = (0.0, 0.0, 0.0);
+        if self.marks.len() < FEWEST_LINKS_OF_AN_INDEX {
+            return false;
+        }
+        for (block, links) in self.blocks.iter().zip(self.linked_bytes()) {
+            let (links, len) = (links as f32, (block.range.end - block.text_start) as f32);
+            linked += links;
+            total += len;
+            if block.kind == BlockKind::Row
+                || block.kind == BlockKind::Paragraph && links < LINKED_SHARE_OF_AN_INDEX * len
+            {
+                prose += len;
+            }
+        }
+        linked > LINKED_SHARE_OF_AN_INDEX * total && prose < MOST_PROSE_OF_AN_INDEX * total
     }
 
     /// What a disambiguation page offers: the first link of each list item, with the item's text.

@@ -5,6 +5,7 @@
 mod assemble;
 mod builder;
 mod css;
+mod definitions;
 mod elements;
 pub mod href;
 mod html;
@@ -20,6 +21,7 @@ mod table;
 mod tag;
 
 pub use css::Sheet;
+pub use definitions::Definition;
 pub use links::{Link, LinkKind};
 pub use markdown::{Markdown, TableRows};
 pub use posts::POST_LEVEL;
@@ -58,6 +60,10 @@ pub struct Block {
     pub range: Range<u32>,
     /// Where its own words start, after any marker or fence.
     pub text_start: u32,
+    /// The innermost one that it is in.
+    pub definition: Option<u32>,
+    /// Whether it opens an item of a list whose order counts.
+    pub is_step: bool,
 }
 
 /// A row of an infobox, or of a table in the lead. A label without a value heads the rows below it.
@@ -103,6 +109,7 @@ pub struct Document {
     pub text: String,
     pub blocks: Vec<Block>,
     pub sections: Vec<Section>,
+    pub definitions: Vec<Definition>,
     pub facts: Vec<Fact>,
     marks: Vec<Mark>,
     targets: String,
@@ -202,10 +209,10 @@ impl Document {
     }
 
     pub fn heap_size(&self) -> usize {
-        /// With its id and title.
+        /// With its id and title. A definition takes about as much.
         const SECTION_BYTES: usize = 128;
         let lists = size_of_val(&*self.blocks) + size_of_val(&*self.marks) + size_of_val(&*self.facts);
-        self.text.len() + self.targets.len() + lists + SECTION_BYTES * self.sections.len()
+        self.text.len() + self.targets.len() + lists + SECTION_BYTES * (self.sections.len() + self.definitions.len())
     }
 }
 

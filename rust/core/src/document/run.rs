@@ -25,10 +25,23 @@ pub struct Piece {
     pub is_quoted: bool,
     /// For a heading.
     pub level: u8,
+    /// For a heading or a term.
     pub id: String,
+    pub term: Option<Term>,
+    /// How many terms' descriptions it is in.
+    pub description_depth: u8,
     /// For code.
     pub language: String,
     pub fact: Option<FactParts>,
+}
+
+/// What opens a definition.
+#[derive(Clone, Copy, Debug)]
+pub struct Term {
+    /// How many bytes of its block it takes.
+    pub len: u32,
+    /// With the term before it.
+    pub shares_description: bool,
 }
 
 /// Where a row's label and value are in its run.
@@ -40,8 +53,19 @@ pub struct FactParts {
 
 impl Piece {
     pub fn new(kind: BlockKind, run: Run) -> Self {
-        let (id, language) = (String::new(), String::new());
-        Piece { kind, run, marker: None, list_depth: 0, is_quoted: false, level: 0, id, language, fact: None }
+        Piece {
+            kind,
+            run,
+            marker: None,
+            list_depth: 0,
+            is_quoted: false,
+            level: 0,
+            id: String::new(),
+            term: None,
+            description_depth: 0,
+            language: String::new(),
+            fact: None,
+        }
     }
 
     pub fn code(code: Run, language: String) -> Self {

@@ -55,6 +55,7 @@ pub struct Analysis {
     pub title: Vec<TermId>,
     /// The title without its stop words.
     pub title_content: Vec<TermId>,
+    pub is_navigation: bool,
 }
 
 /// Calls `found` with the number of each sentence's block, and its range in the text.
@@ -93,7 +94,13 @@ impl Analysis {
         });
         terms.shrink_to_fit();
         sentences.shrink_to_fit();
-        Analysis { terms, sentences, title: language.terms_of(title), title_content: language.content_terms(title) }
+        Analysis {
+            terms,
+            sentences,
+            title: language.terms_of(title),
+            title_content: language.content_terms(title),
+            is_navigation: document.is_navigation(),
+        }
     }
 
     pub fn terms_in(&self, sentences: Range<usize>) -> &[TermId] {

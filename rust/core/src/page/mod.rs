@@ -16,19 +16,21 @@ use std::sync::{Arc, OnceLock};
 pub struct Page {
     pub entry: Entry<'static>,
     pub path: String,
+    /// Its title without the name of its site.
+    pub name: String,
     pub document: Document,
     pub language: Arc<Language>,
     analysis: OnceLock<Analysis>,
 }
 
 impl Page {
-    pub fn new(entry: Entry<'static>, path: String, document: Document, language: Arc<Language>) -> Self {
-        Page { entry, path, document, language, analysis: OnceLock::new() }
+    pub fn new(entry: Entry<'static>, path: String, name: String, document: Document, language: Arc<Language>) -> Self {
+        Page { entry, path, name, document, language, analysis: OnceLock::new() }
     }
 
     /// Worked out when a question first needs it.
     pub fn analysis(&self) -> &Analysis {
-        self.analysis.get_or_init(|| Analysis::new(self.entry.title(), &self.document, &self.language))
+        self.analysis.get_or_init(|| Analysis::new(&self.name, &self.document, &self.language))
     }
 
     /// The block that holds a sentence.
@@ -41,6 +43,6 @@ impl Page {
     pub(crate) fn of_html(title: &str, html: &str) -> Arc<Self> {
         let roles = ["infobox", "post", "score", "tags"].map(|role| (role.into(), vec![format!(".{role}")]));
         let document = Document::from_html(html, title, &crate::document::Preset::new(&roles).unwrap()).unwrap();
-        Arc::new(Page::new(Entry::titled(title), title.into(), document, Language::get("en")))
+        Arc::new(Page::new(Entry::titled(title), title.into(), title.into(), document, Language::get("en")))
     }
 }

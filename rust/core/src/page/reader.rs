@@ -124,16 +124,17 @@ impl Reader {
 
     fn parse(&self, entry: Entry<'static>, blob: &Blob) -> Result<Page> {
         let (mime_type, path) = (self.zim.mime_type(entry.target), self.zim.path(&entry));
+        let name = self.zim.name_of(&entry).to_string();
         let document = match Format::of(mime_type) {
             Some(Format::Html) => {
                 let sheets = |link: &str| self.sheet(&href::join(&path, link).path);
-                Document::from_styled_html(&decode(blob), entry.title(), &self.preset, &sheets)?
+                Document::from_styled_html(&decode(blob), &name, &self.preset, &sheets)?
             }
             Some(Format::Book) => Document::from_parts(&self.convert(entry.id, mime_type, blob)?, &self.preset)?,
             _ if self.zim.is_text(&entry) => Document::from_text(&decode(blob))?,
             _ => return Err(Error::Unreadable("it is a binary file, which has no text".into())),
         };
-        Ok(Page::new(entry, path, document, self.language.clone()))
+        Ok(Page::new(entry, path, name, document, self.language.clone()))
     }
 
     /// As in a browser, a page is still shown if its sheet is missing or cannot be read.

@@ -13,7 +13,7 @@ pub use sentences::sentences;
 pub use words::{Word, is_unspaced, word_count, words};
 
 /// Raised whenever parsing, folding or stemming would give another index of the same archive.
-pub const ANALYSER_VERSION: u32 = 3;
+pub const ANALYSER_VERSION: u32 = 4;
 
 /// The longest start of `text` that has at most `limit` characters.
 pub fn truncate(text: &str, limit: usize) -> &str {

@@ -8,14 +8,17 @@ mod content;
 mod directory;
 mod file;
 pub mod fulltext;
+mod site_name;
 
 pub use cluster::Blob;
 pub use content::{Format, Location};
 pub use directory::{Entry, EntryId, Target};
+pub use site_name::TITLE_SEPARATORS;
 
 use crate::error::{Result, damaged};
 use file::SplitFile;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 const MAGIC: u32 = 0x044D_495A;
@@ -58,6 +61,7 @@ pub struct Zim {
     entry_pointers: u64,
     cluster_pointers: u64,
     mime_types: Vec<String>,
+    title_endings: OnceLock<Vec<String>>,
 }
 
 impl Zim {
@@ -110,6 +114,7 @@ impl Zim {
             entry_pointers,
             cluster_pointers,
             mime_types,
+            title_endings: OnceLock::new(),
         })
     }
 

@@ -59,6 +59,7 @@ impl Builder<'_> {
             self.end_inline(open, start);
         }
         self.flush();
+        self.end_definition_part(open);
         match (open.role, open.element) {
             (Some(Role::Tab), _) => self.end_tab(open),
             (_, Element::Table | Element::Row) => {}
@@ -92,7 +93,7 @@ impl Builder<'_> {
         let inner = &self.run.text[start as usize..];
         let (start, text) = (self.run.len() - inner.trim_start().len() as u32, inner.trim());
         let range = start..start + text.len() as u32;
-        if self.inherited.heading > 0 && ["¶", "#", "§"].contains(&text) {
+        if (self.inherited.heading > 0 || self.anchors.is_in_term()) && ["¶", "#", "§"].contains(&text) {
             self.run.truncate(start);
         } else if self.inherited.in_tags {
             self.document.tags.push(text.into());
@@ -133,8 +134,11 @@ impl Builder<'_> {
         let is_post_detail = self.in_post && (self.take_score(&run.text) || self.inherited.in_tags);
         if !is_post_detail
             && self.has_room()
-            && let Some(piece) = self.piece_of(run)
+            && let Some(mut piece) = self.piece_of(run)
         {
+            if !piece.run.text.is_empty() {
+                self.mark_term(&mut piece);
+            }
             self.sink().push(piece);
         }
     }
@@ -154,12 +158,13 @@ impl Builder<'_> {
         piece.list_depth = inherited.list_depth;
         piece.is_quoted = inherited.quoted;
         if inherited.heading > 0 {
+            let section_anchor = self.take_section_anchor();
             if self.is_page_title(&piece.run.text) {
                 return None;
             }
             piece.kind = BlockKind::Heading;
             piece.level = inherited.heading;
-            piece.id = take(&mut self.heading_id);
+            piece.id = if self.heading_id.is_empty() { section_anchor } else { take(&mut self.heading_id) };
         } else if let Some(kind) = inherited.kind {
             piece.kind = kind;
         } else if piece.marker.is_some() || inherited.list_depth > 0 {

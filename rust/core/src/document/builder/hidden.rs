@@ -125,6 +125,8 @@ impl Builder<'_> {
             || open.role == Some(Role::Tab)
             || is_toggle(tag)
             || has_folding_class(tag)
-            || self.stack.last().is_some_and(|parent| parent.is_foldable || parent.element == Element::Term)
+            || self.stack.last().is_some_and(|parent| {
+                parent.is_foldable || matches!(parent.element, Element::Term | Element::Description)
+            })
     }
 }

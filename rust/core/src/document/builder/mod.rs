@@ -1,5 +1,6 @@
 //! Turns a stream of tags into blocks of text. This file keeps the stack of open elements.
 
+mod anchors;
 mod closing;
 mod hidden;
 mod icons;
@@ -113,6 +114,7 @@ pub struct Builder<'a> {
     /// The marker of a list item that has shown no text yet.
     marker: Option<Marker>,
     heading_id: String,
+    anchors: anchors::Anchors,
     code_language: String,
     /// Takes all tags and text until its `<math>` ends.
     formula: Option<Formula>,
@@ -151,6 +153,7 @@ impl<'a> Builder<'a> {
             lists: Vec::new(),
             marker: None,
             heading_id: String::new(),
+            anchors: anchors::Anchors::default(),
             code_language: String::new(),
             formula: None,
             source: None,
@@ -212,6 +215,9 @@ impl<'a> Builder<'a> {
         if !is_laid_out_code {
             self.close_implied_by(element);
         }
+        if element == Element::Block && self.inherited.heading > 0 {
+            self.text(" ");
+        }
         let element = self.as_placed(element);
         if element.is_void() {
             return self.open_void(element, tag);
@@ -258,6 +264,7 @@ impl<'a> Builder<'a> {
         match element {
             Element::Cell { .. } if self.inherited.verbatim => Element::Inline,
             Element::Block | Element::Table | Element::Row if self.inherited.verbatim => Element::Line,
+            Element::Block if self.inherited.heading > 0 => Element::Inline,
             _ if element.is_tabular() && self.inherited.in_menu => Element::Block,
             Element::Table if self.tables.len() >= DEEPEST_TABLE => Element::Block,
             Element::Row | Element::Cell { .. } if self.tables.is_empty() => Element::Block,

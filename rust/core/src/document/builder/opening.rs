@@ -38,6 +38,7 @@ impl Builder<'_> {
         if self.inherited.heading > 0 && self.heading_id.is_empty() {
             self.heading_id = Run::of(tag.get(Attribute::Id)).text;
         }
+        self.note_anchor(open.element, tag);
         self.begin_role(open, tag);
         self.begin_element(open, style, tag);
         if self.inherited.in_cell && tag.has(Attribute::Label) {

@@ -171,7 +171,7 @@ fn records(page: &Page, known: &mut Stems) -> Vec<TantivyDocument> {
     };
     let mut stems =
         PageStems { language: &page.language, known, repeats: FxHashMap::default(), whole_page: String::new() };
-    let title = stems.of(page.entry.title(), false);
+    let title = stems.of(&page.name, false);
     let headings: Vec<_> = page.document.sections.iter().map(|section| stems.of(&section.title, true)).collect();
     let mut found = Vec::new();
     for (section, text) in chunks(&page.document) {

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::index::scratch::{Part, Scratch, Sorter, split_number};
 use crate::index::{Progress, Sealed, on_all_cores};
 use crate::text::fold_into;
-use crate::zim::{Entry, EntryId, Target, Zim};
+use crate::zim::{Entry, EntryId, TITLE_SEPARATORS, Target, Zim};
 use std::io::{self, Write};
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -39,7 +39,7 @@ impl TitleIndex {
         on_all_cores(|| {
             let survey = Survey::of(zim, progress)?;
             let (mut keys, mut buffers) = (Keys(scratch.sorter()), Default::default());
-            scan(zim, progress, |entry| keys.add_entry(&entry, &survey, &mut buffers))?;
+            scan(zim, progress, |entry| keys.add_entry(&entry, zim.name_of(&entry), &survey, &mut buffers))?;
             drop(survey);
             let parts = keys.into_parts(scratch, progress, zim.entry_count.into())?;
             Self::from_file(Sealed::new(FORMAT, zim.identity(), parts, scratch)?)
@@ -82,10 +82,12 @@ impl Survey {
     }
 }
 
-/// A title without its qualifier: "Republic" for "Republic (Plato)", "Paris" for "Paris, Texas".
+/// A title without its qualifier: "Republic" for "Republic (Plato)", "Paris" for "Paris, Texas", and "json" for
+/// "json — JSON encoder and decoder".
 fn unqualified(title: &str) -> Option<&str> {
     let bracketed = title.strip_suffix(')').and_then(|title| title.rsplit_once(" ("));
-    bracketed.or_else(|| title.split_once(", ")).map(|(base, _)| base)
+    let subtitled = || TITLE_SEPARATORS.iter().find_map(|separator| title.split_once(separator));
+    bracketed.or_else(subtitled).or_else(|| title.split_once(", ")).map(|(base, _)| base)
 }
 
 /// Whether this is a site's short link to a record, such as "a/10000008". Unlike "9/11" or "AS/400", it is no name.
@@ -99,7 +101,13 @@ fn is_short_link(entry: &Entry) -> bool {
 
 impl Keys {
     /// A weight of 0 keeps a key out of the suggestions.
-    fn add_entry(&mut self, entry: &Entry, survey: &Survey, [title_key, key]: &mut [String; 2]) -> Result<()> {
+    fn add_entry(
+        &mut self,
+        entry: &Entry,
+        name: &str,
+        survey: &Survey,
+        [title_key, key]: &mut [String; 2],
+    ) -> Result<()> {
         if UNTITLED_NAMESPACES.contains(&entry.namespace) || is_short_link(entry) {
             return Ok(());
         }
@@ -115,7 +123,12 @@ impl Keys {
         if key != title_key {
             self.add(KeySet::Titles, key, entry.id, 0)?;
         }
-        if let Some(base) = unqualified(entry.title()) {
+        if name != entry.title() {
+            // A path may already have made this key, and a repeated row does no harm.
+            fold_into(name, key);
+            self.add(KeySet::Titles, key, entry.id, 0)?;
+        }
+        if let Some(base) = unqualified(name) {
             fold_into(base, key);
             self.add(KeySet::Unqualified, key, entry.id, weight)?;
         }
