@@ -17,9 +17,9 @@ def test_explain_adds_the_trace_to_the_same_answer(world_file):
     assert explained.startswith(plain)
     lines = explained.removeprefix(plain).strip().splitlines()
     stages = [line.partition(" (")[0] for line in lines if not line.startswith(" ")]
-    wanted = ["plan", "words", "retrieve: postings", "fuse", "load", "score", "confidence", "render"]
+    wanted = ["plan", "words", "retrieve: postings", "fuse", "load", "score", "evidence", "render"]
     assert [stage for stage in stages if stage in wanted] == wanted
-    assert any(line.startswith("  lava  weight=") for line in lines)
+    assert any(line.startswith("  lava  subject=") for line in lines)
     assert any(line.startswith("  world_2026-01/Lava  score=") and "postings=" in line for line in lines)
     assert any("bm25=" in line for line in lines)
     assert lines[0].endswith(" ms)")

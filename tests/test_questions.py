@@ -48,7 +48,7 @@ def test_words_follow_the_archives_language(make, language, text, other, questio
 
 def test_a_cut_answer_says_how_to_continue(world):
     question = "what is molten rock made of"
-    assert "repeat with offset=" in world.ask(question, budget=500).text
+    assert "repeat with offset=" in world.ask(question, limit=9, budget=500).text
     second = world.passages(question).passages[1]
     assert world.ask(question, offset=1).text.partition("[")[2].startswith(second.cite_id)
 
@@ -63,7 +63,7 @@ def test_unspaced_scripts_are_counted_sensibly():
 
 
 def test_nothing_and_little_are_said_plainly(world):
-    assert world.ask("how do penguins file their taxes").text == markdown.NOTHING
+    assert world.ask("how do penguins file their taxes").text.startswith(f'{markdown.NOTHING} No page has "penguins"')
     assert world.ask("which zeppelins crossed glaciers").text.startswith(markdown.WEAK)
     assert not world.ask("how hot is lava").results[0].weak
 

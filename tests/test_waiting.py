@@ -10,6 +10,7 @@ from openzim_fast import context
 from openzim_fast.archives.writer import NewPage
 from openzim_fast.indexes import derived
 from openzim_fast.operations import questions
+from openzim_fast.operations.paging import Paging
 from openzim_fast.query import planning
 from openzim_fast.server.app import create_server
 from support import eventually, with_client
@@ -36,7 +37,7 @@ def test_past_the_deadline_a_call_does_the_least_and_says_so(make):
         call = call.within(None)
         plan = planning.question(QUESTION, call)
         eventually(lambda: call.deadline.has_passed)
-        return questions.answer(plan, 5, call), call.notes()
+        return questions.answer(plan, questions.extent_of(Paging(5), call), call), call.notes()
 
     started = time.monotonic()
     answer, notes = context.run(library.services, late)

@@ -1,6 +1,6 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Literal, Self, final
+from typing import Literal, Self, TypeAlias, final
 
 __all__ = [
     "ANALYSER_VERSION",
@@ -13,16 +13,20 @@ __all__ = [
     "Filter",
     "Found",
     "FullText",
+    "Held",
     "Interrupted",
     "Language",
     "LinkGraph",
     "Misspellings",
+    "Model",
     "Names",
     "Page",
     "PageCache",
     "PassageIndex",
     "Preset",
     "Progress",
+    "Question",
+    "Rankers",
     "Reader",
     "RedirectLoop",
     "Rewrite",
@@ -36,7 +40,8 @@ __all__ = [
     "Zim",
     "bare_path",
     "compare_marks",
-    "feature_weights",
+    "excerpts",
+    "feature_names",
     "fold",
     "one_slip_from",
     "parse_html",
@@ -44,10 +49,15 @@ __all__ = [
     "tails",
     "without_namespace",
     "word_count",
+    "word_cue_names",
 ]
 
 ANALYSER_VERSION: int
 VERSION: str
+
+_StoredModel: TypeAlias = tuple[Sequence[tuple[str, float]], Sequence[tuple[list[int], list[float], list[float]]]]
+_Contender: TypeAlias = tuple[Page, float, float, float, str, str | None]
+"""A page, its prior, the share that names it, its archive's fit and name, and the attribute that is asked of it."""
 
 class CoreError(Exception): ...
 class Damaged(CoreError): ...
@@ -66,7 +76,6 @@ def bare_path(path: str) -> str: ...
 def without_namespace(path: str) -> str: ...
 def compare_marks(typed: str, title: str) -> Literal["agree", "absent", "differ"]: ...
 def parse_html(html: str, preset: Preset) -> str: ...
-def feature_weights() -> list[tuple[str, float]]: ...
 
 @final
 class Language:
@@ -74,6 +83,7 @@ class Language:
     @property
     def code(self) -> str: ...
     def content_words(self, query: str) -> list[str]: ...
+    def missing_from(self, text: str, words: Sequence[str]) -> list[str]: ...
     def is_stop_word(self, word: str) -> bool: ...
     def stem(self, word: str) -> str: ...
 
@@ -147,6 +157,9 @@ class FullText:
     @staticmethod
     def open(zim: Zim, language: Language) -> FullText | None:
         """`None` if the archive has no index. Raises `UnknownFormat`."""
+    length: float
+    def usages(self, words: Sequence[str]) -> list[tuple[int, int]]:
+        """How many pages hold each, and how often it occurs in all."""
     def frequencies(self, words: Sequence[str]) -> list[int]: ...
     def best(
         self,
@@ -245,24 +258,70 @@ class Page:
     def completions(self, prefix: str) -> list[str]: ...
 
 @final
+class Question:
+    def __new__(cls, message: str, language: Language) -> Self: ...
+    text: str
+    """Without the frames of any stack trace."""
+    words: list[tuple[str, list[float]]]
+    """Each with its cues, in the order of `word_cue_names`."""
+    stop_words: list[str]
+    symbols: list[str]
+    compared: list[str]
+    asks_for_a_fact: bool
+    """A date, a number or a name."""
+    lacks_subject: bool
+    def symbols_missing_from(self, text: str) -> list[str]: ...
+
+@final
+class Model:
+    def __new__(cls, features: Sequence[str], stored: _StoredModel) -> Self: ...
+    def score(self, values: Sequence[float]) -> float: ...
+
+@final
+class Rankers:
+    def __new__(cls, first_pass: _StoredModel, ranker: _StoredModel) -> Self: ...
+    def contributions(self, span: Span) -> list[tuple[str, float]]:
+        """What each feature adds to its score."""
+
+@final
+class Held:
+    """Where a span has the scorer's words, with one bit for each."""
+
+    own: int
+    term: int
+    headings: int
+    title: int
+    site: int
+    page: int
+    often: int
+    with_context: int
+
+@final
 class Span:
     contender: int
     score: float
-    coverage: float
     is_stated: bool
-    features: list[tuple[str, float]]
-    section: tuple[str, str]
-    """Its id and its title."""
+    values: list[float]
+    """In the order of `feature_names`."""
+    held: Held
+    anchor: Anchor
     text: str
 
 @final
 class Scorer:
-    def __new__(
-        cls, text: str, language: Language, words: Sequence[tuple[str, float]], overrides: Sequence[tuple[str, float]]
-    ) -> Self: ...
-    def best_spans(self, contenders: Sequence[tuple[Page, float, str | None]], limit: int) -> list[Span]:
-        """Each contender is a page, its prior, and the attribute that is asked of it."""
+    def __new__(cls, question: Question, words: Sequence[tuple[str, float, float]], rankers: Rankers) -> Self: ...
+    def best_spans(self, contenders: Sequence[_Contender], penalties: tuple[float, float], limit: int) -> list[Span]:
+        """The penalties are for a page's further spans, and for a span's excess length."""
+    def pool(self, contenders: Sequence[_Contender]) -> list[Span]: ...
     def best_span(self, page: Page) -> Span | None: ...
+
+def excerpts(spans: Sequence[tuple[Span, int | None]], joinable: int) -> list[tuple[int, Anchor, str]]:
+    """A span comes with the room for its whole unit, if it is to have that. Each text has its best span's place."""
+
+def feature_names() -> tuple[list[str], int]:
+    """With how many of them the first pass has."""
+
+def word_cue_names() -> list[str]: ...
 
 @final
 class Filter:
@@ -306,6 +365,9 @@ class PassageIndex:
     @staticmethod
     def build(reader: Reader, folder: Path, force: bool, progress: Progress) -> list[tuple[str, str]]: ...
     def verify(self) -> bool: ...
+    def length(self) -> int: ...
+    def usage(self, word: str) -> tuple[int, int]:
+        """How many pages hold it, and how many passages."""
     def frequency(self, word: str) -> int: ...
     def pages_with(self, words: Sequence[str], limit: int) -> tuple[list[int], int]: ...
     def best(self, words: Sequence[str], whole_pages: bool, limit: int) -> list[tuple[int, float]]: ...

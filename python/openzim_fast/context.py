@@ -12,7 +12,7 @@ from openzim_fast.indexes.derived import Derived
 from openzim_fast.indexes.kinds import Verifiable
 from openzim_fast.indexes.store import Indexes
 from openzim_fast.indexes.words import WordIndex, word_index_of
-from openzim_fast.notices import ArchiveDamaged, ArchiveSkipped, ArchiveSubstituted, Notice, OutOfTime
+from openzim_fast.notices import ArchiveDamaged, ArchiveSkipped, ArchiveSubstituted, Corrected, Notice, OutOfTime
 from openzim_fast.services import Services
 from openzim_fast.tracing import Trace
 
@@ -93,6 +93,11 @@ class Context:
     def notes(self) -> list[str]:
         """The notices so far, for the reader."""
         return list(dict.fromkeys(map(str, self._call.notices)))
+
+    @property
+    def corrections(self) -> int:
+        """How many of the query's words were taken for others."""
+        return sum(isinstance(notice, Corrected) for notice in self._call.notices)
 
     def stop_if_cancelled(self) -> None:
         if self.deadline.is_cancelled:

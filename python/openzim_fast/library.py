@@ -10,7 +10,7 @@ from openzim_fast.context import Context, run
 from openzim_fast.errors import ZimError
 from openzim_fast.operations import ask, batches, browse, commands, health, questions, read, search, topics
 from openzim_fast.operations import links as linking
-from openzim_fast.operations.paging import MOST_ITEMS, check_limit, check_paging
+from openzim_fast.operations.paging import MOST_ITEMS, Paging, check_limit, check_paging
 from openzim_fast.operations.read import BINARY_LIMIT
 from openzim_fast.parameters import Parameters
 from openzim_fast.query import planning
@@ -34,7 +34,7 @@ from openzim_fast.results import (
     Topic,
     attach_notes,
 )
-from openzim_fast.retrieve.questions import MOST_PASSAGES
+from openzim_fast.retrieve.answers import MOST_PASSAGES
 from openzim_fast.services import Services
 from openzim_fast.settings import Settings
 
@@ -109,7 +109,7 @@ class Library:
 
         def operation(context: Context) -> Sequence[Topic | Choices | Answer]:
             plan = planning.lookup(checked(subject), checked(question or subject), context)
-            return topics.look_up(plan, questions.passage_count(limit, 0, context), context)
+            return topics.look_up(plan, questions.extent_of(Paging(limit), context), context)
 
         return self._run(archive, operation)
 
@@ -119,7 +119,7 @@ class Library:
 
         def operation(context: Context) -> Answer:
             plan = planning.question(checked(question), context)
-            return questions.answer(plan, questions.passage_count(limit, 0, context), context)
+            return questions.answer(plan, questions.extent_of(Paging(limit), context), context)
 
         return self._run(archive, operation, forgiving=True)
 

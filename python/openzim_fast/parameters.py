@@ -1,7 +1,7 @@
 """Every tuned number of retrieval, with how it was set. The scorer's own are in rust/core/src/rank.
 
-"By trial" means that other values were tried on the tuning halves of `nq` and `xquad`. "By judgement" means
-that none were. `Library` takes another `Parameters` for an ablation; see eval/ablate.py.
+"By trial" means that other values were tried on the question sets. "By judgement" means that none were.
+ `Library` takes another `Parameters` for an ablation; see eval/ablate.py.
 """
 
 from msgspec import Struct, field
@@ -17,10 +17,14 @@ class Postings(Struct, frozen=True, forbid_unknown_fields=True):
     """The share of a word's weight that a page gets for having it at all."""
     shortest: float = 400
     """In words. A shorter page counts as this long, or as average if that is less, so that stubs do not win."""
-    weight_power: float = 2
-    """The scorer's weights are the square roots of BM25's."""
+    weight_power: float = 1
+    """Of the words' fitted weights."""
     score_sharpness: float = 4
     """The power to which a page's score, from 0 to 1, is raised."""
+    site_credit: float = 0.5
+    """How much of its weight a word in the archive's own name adds to every page. By judgement."""
+    option_words_weight: float = 0.2
+    """For each of the words that a question about an option implies. By judgement."""
     clusters_per_page: float = 2 / 3
     """Inflating clusters is half of a question's time. Where each page has its own, fewer pages give as many hits."""
 
@@ -29,14 +33,37 @@ class Postings(Struct, frozen=True, forbid_unknown_fields=True):
         return self.k1, self.b, self.presence, self.shortest
 
 
+class ArchiveFit(Struct, frozen=True, forbid_unknown_fields=True):
+    """Which archives a question is for. All by trial, with every shared archive loaded."""
+
+    smoothing: float = 0.1
+    subject_weight: float = 1.05
+    """For the likelihood of the words that carry meaning."""
+    phrasing_smoothing: float = 0.3
+    phrasing_weight: float = 1.2
+    """For that of the stop words."""
+    held_weight: float = 3.0
+    """For the share of the words that an archive has at all."""
+    size_weight: float = 2.3
+    ample_pages: int = 3000
+    """More pages than this add little to an archive's chance, so that Wikipedia does not drown a manual."""
+    name_weight: float = 4.0
+    """For a question that has a word of an archive's name."""
+    most: int = 5
+    least: float = 0.01
+    """An archive takes part if it fits at least this well, relative to the best one."""
+    power: float = 0.5
+    """Pages are chosen by their scores times this power of their archives' fits."""
+    levelling: float = 1.0
+    """And over this power of their archives' best scores, as a large archive has some page for any words."""
+
+
 class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
     # Words and archives, by judgement.
-    most_words: int = 48
-    most_archives: int = 5
-    least_archive_fit: float = 0.6
-    """An archive takes part if it fits the question at least this well, relative to the best one."""
-    word_presence_weight: float = 3
-    """In an archive's fit, having a word at all counts this many times as much as having most of its uses."""
+    most_counted_words: int = 120
+    most_words: int = 32
+    """The heaviest of those are looked for."""
+    archive_fit: ArchiveFit = ArchiveFit()
 
     # Retrievers.
     pages: int = 18
@@ -65,15 +92,19 @@ class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
     """In the passage index, what a whole page's score counts against its best passage's. By trial."""
     score_sharpness: float = 3
     """The power to which its scores are raised, as shares of the best. By trial."""
-    most_mentions: int = 2
+    most_mentions: int = 3
     """Pages that the question names, on top of `pages`. By trial."""
     title_words: int = 8
     titles_per_word: int = 3
     """In an archive without an index, how many words are looked for, and in how many titles each. By judgement."""
 
     # Scoring and reranking.
-    feature_weights: dict[str, float] = field(default_factory=dict)
-    """In place of those in rust/core/src/rank/features.rs."""
+    fitted_folder: str | None = None
+    """In place of the models in openzim_fast/fitted, as for cross-validation."""
+    same_page_penalty: float = 0.5
+    """For each better span of the same page, so that one page does not fill the reply. By trial."""
+    length_penalty: float = 1.0
+    """For the logarithm of how many times longer than a window a span is. By trial."""
     reranked_passages: int = 40
     """By trial, from 24 to 128."""
     reranked_hits: int = 20
@@ -87,12 +118,21 @@ class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
     multilingual_pool: int = 10
     own_model_pool: int = 16
 
-    # Confidence, by trial.
-    judged_passages: int = 3
-    least_coverage: float = 0.2
-    """The share of the question that one of the best passages must hold for any to be shown."""
-    trusted_coverage: float = 0.67
-    trusted_logit: float = -1.0
+    # What is shown. All by trial.
+    trusted_confidence: float = 0.175
+    """Under this, an answer is weak."""
+    trusted_for_facts: float = 0.41
+    """In its place where a date, a number or a name is asked for, as a wrong one looks just like a right one."""
+    least_confidence: float = 0.01
+    """Under this, the words that were not found stand in place of the passages."""
+    stated_confidence: float = 0.9
+    """Where a page that the question names has a row or a section for what is asked. By judgement."""
+    good_margin: float = 9.0
+    """A span that scores this much less than the best is left out."""
+    margin_step: float = 0.4
+    """The margin narrows by this for each span before it, as a reader's patience does."""
+    most_good_spans: int = 14
+    weak_passages: int = 7
 
     def weight_of(self, retriever: str) -> float:
         return self.retriever_weights.get(retriever, 1.0)

@@ -104,6 +104,14 @@ class Answer(Result, kw_only=True):
     passages: list[Passage]
     weak: bool
     """Whether even the best passage may not answer the question."""
+    confidence: float = 0.0
+    """The estimated chance that the first few passages hold the answer."""
+    unknown_words: list[str] = field(default_factory=list)
+    """In a weak answer, telling words of the question that no archive has."""
+    missing_words: list[str] = field(default_factory=list)
+    """Those that the archives have, and its passages lack."""
+    lacks_subject: bool = False
+    """Whether the question only refers to something that was named before, and so was not looked up."""
     reranked: bool = False
     archives_searched: list[str]
     considered: list[Place] = field(default_factory=list)

@@ -14,6 +14,9 @@ from openzim_fast.once import once
 from openzim_fast.settings import Settings
 
 _METADATA_LIMIT = 1 << 20
+_LONGEST_NAME = 200
+# Parts of Kiwix's names that say nothing of the subject.
+_FLAVOURS = ("all", "maxi", "mini", "nopic", "top", "com", "org", "www")
 
 
 class PlaceFields(TypedDict):
@@ -101,6 +104,13 @@ class Archive:
     @once
     def language(self) -> _core.Language:
         return _core.Language(self.metadata.get("Language", ""))
+
+    @once
+    def name_words(self) -> list[str]:
+        """The words by which a question may name it, as "python" names Python's documentation."""
+        name = f"{self.metadata.get('Title', '')} {self.metadata.get('Name', '') or self.file.stem}"
+        words = self.language.content_words(name[:_LONGEST_NAME].replace("_", " "))
+        return [word for word in words if word[0].isalpha() and word not in (self.language.code, *_FLAVOURS)]
 
     @once
     def reader(self) -> _core.Reader:

@@ -16,6 +16,14 @@ TermStats = int | None
 _TITLES_READ = 50
 _PAGES_READ_FOR_A_PREFIX = 10
 _SPELLINGS_PER_STEM = 4
+# Typical of an encyclopedia. It only scales one archive against others.
+_DISTINCT_WORDS_ON_A_PAGE = 300
+
+
+class Usage(NamedTuple):
+    pages: int
+    uses: int
+    """Its occurrences, or the passages that have it, whichever the index counts."""
 
 
 class Holders(NamedTuple):
@@ -35,6 +43,19 @@ class WordIndex(ABC):
 
     @abstractmethod
     def frequencies(self, words: list[str]) -> Sequence[TermStats]: ...
+
+    @property
+    @abstractmethod
+    def length(self) -> float:
+        """The sum of the uses of all words, or an estimate of it."""
+
+    def usages(self, words: list[str]) -> list[Usage]:
+        """An index that counts only pages has one use on each."""
+        return [Usage(pages or 0, pages or 0) for pages in self.frequencies(words)]
+
+    def stop_word_uses(self, words: list[str]) -> dict[str, int]:
+        """Empty where they are not indexed, or are slow to count."""
+        return {}
 
     @abstractmethod
     def holders(self, words: list[str], limit: int) -> Holders: ...
@@ -57,6 +78,10 @@ class TitleWords(WordIndex):
 
     def __init__(self, indexes: Indexes) -> None:
         self._indexes = indexes
+
+    @property
+    def length(self) -> float:
+        return 0
 
     def frequencies(self, words: list[str]) -> list[None]:
         return [None] * len(words)
@@ -82,6 +107,10 @@ class LibzimWords(WordIndex):
 
     def __init__(self, indexes: Indexes, deadline: _core.Deadline) -> None:
         self._indexes, self._deadline, self._libzim = indexes, deadline, indexes.libzim(deadline)
+
+    @property
+    def length(self) -> float:
+        return self._indexes.archive.page_count * _DISTINCT_WORDS_ON_A_PAGE
 
     def frequencies(self, words: list[str]) -> list[int]:
         return [self.estimate([word]) for word in words]
@@ -117,8 +146,19 @@ class PostingWords(WordIndex):
     def __init__(self, indexes: Indexes, lists: _core.FullText, deadline: _core.Deadline) -> None:
         self._indexes, self.lists, self._deadline = indexes, lists, deadline
 
+    @property
+    def length(self) -> float:
+        return self.lists.length
+
     def frequencies(self, words: list[str]) -> list[int]:
         return self.lists.frequencies(words)
+
+    def usages(self, words: list[str]) -> list[Usage]:
+        return [Usage(*counts) for counts in self.lists.usages(words)]
+
+    def stop_word_uses(self, words: list[str]) -> dict[str, int]:
+        uses = {word: usage.uses for word, usage in zip(words, self.usages(words), strict=True)}
+        return uses if any(uses.values()) else {}
 
     def holders(self, words: list[str], limit: int) -> Holders:
         return Holders(*self.lists.pages_with(words, limit, self._deadline))
@@ -139,8 +179,15 @@ class PassageWords(WordIndex):
     def __init__(self, indexes: Indexes, index: _core.PassageIndex) -> None:
         self._zim, self.index = indexes.archive.zim, index
 
+    @property
+    def length(self) -> float:
+        return self.index.length()
+
     def frequencies(self, words: list[str]) -> list[int]:
         return [self.index.frequency(word) for word in words]
+
+    def usages(self, words: list[str]) -> list[Usage]:
+        return [Usage(*self.index.usage(word)) for word in words]
 
     def holders(self, words: list[str], limit: int) -> Holders:
         ids, total = self.index.pages_with(words, limit)

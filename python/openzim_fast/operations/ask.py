@@ -7,7 +7,7 @@ from openzim_fast.context import Context
 from openzim_fast.errors import InvalidRequest, NotFound, UnreadableEntry, ZimError
 from openzim_fast.operations import commands, read, search, topics
 from openzim_fast.operations.paging import Paging, check_offset, check_paging
-from openzim_fast.operations.questions import answer, passage_count
+from openzim_fast.operations.questions import DEFAULT_BUDGET, answer, extent_of
 from openzim_fast.query import planning
 from openzim_fast.query.grammar import Request
 from openzim_fast.query.plans import Command, Lookup, Plan, Question, Search
@@ -15,7 +15,6 @@ from openzim_fast.query.sentence import checked, interpret, split_archive
 from openzim_fast.render import cursors, markdown
 from openzim_fast.results import Reply, Result, Row, Topic
 
-DEFAULT_BUDGET = 6000
 SMALLEST_BUDGET = 500
 # What a reply needs beside an article's text: its title, its citation, the fence and the hints.
 _ROOM_AROUND_CONTENT = 600
@@ -50,7 +49,8 @@ def ask(query: str, archive: str | None, options: Options, context: Context) -> 
     check_offset(content_offset)
     budget = _budget(options)
 
-    results = [result for request in requests for result in _serve(request, paging, options.links, context)]
+    share = budget // len(requests)
+    results = [result for request in requests for result in _serve(request, paging, share, options.links, context)]
     if content_offset:
         results = [_whole(each, options.links, context) if isinstance(each, Topic) else each for each in results]
     reply = Reply(query=query, intents=[request.intent for request in requests], results=results, notes=context.notes())
@@ -71,7 +71,7 @@ def _budget(options: Options) -> int:
     return budget
 
 
-def _serve(request: Request, paging: Paging, links: bool, context: Context) -> Sequence[Result]:
+def _serve(request: Request, paging: Paging, budget: int, links: bool, context: Context) -> Sequence[Result]:
     if request.intent == "search_all":
         context = context.within(None)
     with context.trace.timing("plan"):
@@ -80,14 +80,14 @@ def _serve(request: Request, paging: Paging, links: bool, context: Context) -> S
     try:
         match plan:
             case Lookup():
-                return topics.look_up(plan, passage_count(*paging, context), context)
+                return topics.look_up(plan, extent_of(paging, context, budget), context)
             case Question():
-                return [answer(plan, passage_count(*paging, context), context)]
+                return [answer(plan, extent_of(paging, context, budget), context)]
             case Search():
                 return [search.by_words(plan, *paging, context)]
             case Command():
                 with context.trace.timing("command"):
-                    return commands.run(plan.request, paging, context, with_links=links)
+                    return commands.run(plan.request, paging, budget, context, with_links=links)
     except (NotFound, UnreadableEntry) as error:
         # A model does better with advice than with an error.
         return [commands.advice(error)]

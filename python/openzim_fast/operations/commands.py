@@ -10,9 +10,9 @@ from openzim_fast.errors import ZimError
 from openzim_fast.notices import NoArticle
 from openzim_fast.operations import batches, browse, links, read, search
 from openzim_fast.operations.paging import Paging
-from openzim_fast.operations.questions import answer, passage_count
+from openzim_fast.operations.questions import answer, extent_of
 from openzim_fast.query import planning
-from openzim_fast.query.grammar import Request, is_question
+from openzim_fast.query.grammar import Request, is_question, is_task
 from openzim_fast.query.lists import split_names
 from openzim_fast.resolve.resolver import resolve
 from openzim_fast.results import Advice, Article, Listing, Result, listing_of
@@ -44,7 +44,7 @@ def has_title(name: str, context: Context) -> bool:
     return context.is_title(name) or context.is_title(_core.bare_path(name))
 
 
-def run(request: Request, paging: Paging, context: Context, *, with_links: bool) -> Sequence[Result]:
+def run(request: Request, paging: Paging, budget: int, context: Context, *, with_links: bool) -> Sequence[Result]:
     """A command that fails and may be a question is a question, as "structure of the inner ear" is."""
     try:
         narrowed = context.within(request.archive) if request.archive else context
@@ -53,16 +53,16 @@ def run(request: Request, paging: Paging, context: Context, *, with_links: bool)
         is_missing = error.code == "entry_not_found"
         if is_missing and (names := _several_titles(request.subject, context)):
             requests = (request._replace(subject=name) for name in names)
-            return [result for each in requests for result in run(each, paging, context, with_links=with_links)]
+            return [result for each in requests for result in run(each, paging, budget, context, with_links=with_links)]
         if error.code not in request.asks_if:
             raise
-        if is_missing and not is_question(request.text):
+        if is_missing and not is_question(request.text) and not is_task(request.text):
             context.tell(NoArticle(request.subject))
     else:
         is_empty = isinstance(results[0], Listing) and not results[0].total
         if not (is_empty and request.asks_if and request.intent in _FAIL_WHEN_EMPTY):
             return results
-    return [answer(planning.question(request.text, context), passage_count(*paging, context), context)]
+    return [answer(planning.question(request.text, context), extent_of(paging, context, budget), context)]
 
 
 def _several_titles(subject: str, context: Context) -> list[str]:

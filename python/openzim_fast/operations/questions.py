@@ -3,24 +3,39 @@
 from openzim_fast import _core
 from openzim_fast.context import Context
 from openzim_fast.errors import UnreadableEntry
+from openzim_fast.operations.paging import Paging
 from openzim_fast.operations.spelling import respelled
 from openzim_fast.query.plans import Question
 from openzim_fast.resolve import steps
 from openzim_fast.resolve.resolver import decide
 from openzim_fast.resolve.steps import Meaning
 from openzim_fast.results import Answer
-from openzim_fast.retrieve import questions
+from openzim_fast.retrieve import answers
+from openzim_fast.retrieve.answers import MOST_PASSAGES, Extent
 from openzim_fast.retrieve.retriever import Subject
+from openzim_fast.retrieve.terms import language_of
+
+DEFAULT_BUDGET = 6000
 
 
-def passage_count(limit: int | None, offset: int, context: Context) -> int:
-    return min((limit or context.settings.synthesize.top_n) + offset, questions.MOST_PASSAGES)
+def extent_of(paging: Paging, context: Context, budget: int = DEFAULT_BUDGET) -> Extent:
+    """The best passage may take half of the budget."""
+    limit = min((paging.limit or context.settings.synthesize.top_n) + paging.offset, MOST_PASSAGES)
+    return Extent(limit, is_limit_asked=paging.limit is not None, room=budget // 2)
 
 
-def answer(question: Question, limit: int, context: Context) -> Answer:
+def answer(question: Question, extent: Extent, context: Context) -> Answer:
+    text = question.wording.text
+    if _core.Question(text, language_of(text, context.archives)).lacks_subject:
+        return Answer(query=text, passages=[], weak=True, lacks_subject=True, archives_searched=[])
+    return answers.answer(*prepared(question, context), extent, context)
+
+
+def prepared(question: Question, context: Context) -> tuple[str, list[Subject]]:
+    """Its text with the spelling mended, and the page that it is known to be about, if there is one."""
     wording = respelled(question.wording, context)
     subject = _subject(wording, context)
-    return questions.answer(wording.text, [subject] if subject else [], limit, context)
+    return wording.text, [subject] if subject else []
 
 
 def _subject(wording: _core.Rewrite, context: Context) -> Subject | None:

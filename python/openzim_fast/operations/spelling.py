@@ -14,7 +14,7 @@ from openzim_fast.indexes.words import LibzimWords, TitleWords
 from openzim_fast.notices import Corrected, NearestWord
 from openzim_fast.resolve import steps
 from openzim_fast.resolve.resolver import decide
-from openzim_fast.retrieve.terms import language_of
+from openzim_fast.retrieve.terms import WORD_FEATURES, language_of
 
 # These were set by judgement.
 # A shorter word is one edit from too many others.
@@ -25,6 +25,7 @@ _MOST_ARCHIVES = 3
 # A word must be on this many times as many pages as the next likeliest.
 _CLEAR_LEAD = 3
 _PAGES_READ = 4
+_IN_SYMBOL = WORD_FEATURES.index("in_symbol")
 
 
 def respelled(wording: _core.Rewrite, context: Context) -> _core.Rewrite:
@@ -87,8 +88,9 @@ def _commonest_of(spellings: list[str], archive: Archive, context: Context) -> s
 
 def _unknown_words(text: str, context: Context) -> list[str]:
     """The first few longer words that an index lacks and no archive is known to have."""
-    words = language_of(text, context.archives).content_words(text)[: context.parameters.most_words]
-    bare = (word.removesuffix("'s") for word in words)
+    words = _core.Question(text, language_of(text, context.archives)).words[: context.parameters.most_counted_words]
+    # Code is typed as it is meant.
+    bare = (word.removesuffix("'s") for word, cues in words if not cues[_IN_SYMBOL])
     unknown = [word for word in bare if _SHORTEST_WORD <= len(word) <= _LONGEST_WORD and word.isalpha()]
     was_counted = False
     # The largest archive most likely knows them, and then the others need not be asked.

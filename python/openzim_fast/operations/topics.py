@@ -17,7 +17,8 @@ from openzim_fast.resolve import references, steps
 from openzim_fast.resolve.resolver import Verdict, decide, preference, readings, resolved
 from openzim_fast.resolve.steps import Meaning, Step
 from openzim_fast.results import Answer, Choices, Hit, Place, Topic
-from openzim_fast.retrieve import questions
+from openzim_fast.retrieve import answers
+from openzim_fast.retrieve.answers import Extent
 from openzim_fast.retrieve.retriever import Subject
 
 # In words, and by judgement.
@@ -39,7 +40,7 @@ class _Attempt(NamedTuple):
     """Told only if this attempt decides the reply."""
 
 
-def look_up(lookup: Lookup, limit: int, context: Context) -> Sequence[Topic | Choices | Answer]:
+def look_up(lookup: Lookup, extent: Extent, context: Context) -> Sequence[Topic | Choices | Answer]:
     with context.trace.timing("topic"):
         attempts = _topics(lookup, context)
     for notice in (attempt.notice for attempt in attempts if attempt.notice):
@@ -51,8 +52,8 @@ def look_up(lookup: Lookup, limit: int, context: Context) -> Sequence[Topic | Ch
     is_short_name = _word_count(wording.subject) <= _LONGEST_SHORT_NAME and not _ASKS.match(wording.subject)
     if is_short_name and not wording.attribute and (pages := _titled_with(wording.subject, context)):
         context.tell(PartOfTitles(wording.subject))
-        return [questions.answer(wording.text, pages, limit, context)]
-    found = answer(lookup.question, limit, context)
+        return [answers.answer(wording.text, pages, extent, context)]
+    found = answer(lookup.question, extent, context)
     # Words are matched without their accents, so these passages are about the other words.
     if any(isinstance(attempt.notice, OtherMarks) for attempt in attempts):
         found.weak = True

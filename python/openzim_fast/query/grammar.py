@@ -112,6 +112,12 @@ _ONLY_A_COMMAND = re.compile(
 _PLAIN_ENGLISH = re.compile(
     r"(?i:(?:what (?:is|are) )?(?:the )?(?:links (?:in|of|on)|(?:references|contents|structure|sections) \w+)) (?:the|an?) (?!article|page|entry)"
 )
+# "find ash clouds" lists pages, and "find the last word of a line" asks how. "get" and "read" are alike.
+_TASK = re.compile(
+    rf"(?:find|query|get|read|open|fetch) (?!(?:me |the |an? |all )?(?:{_PAGES}|{_PAGE})\b|.* OR |.*\w:\S)"
+    r"(?=(?:\S+ ){3})(?:.* )?(?:the|an?|all|of|in|from|to|into|with|without|that|which|if|by|and|for) ",
+    re.IGNORECASE,
+)
 _NAMES_A_SECTION = re.compile(rf"{_SHOW}section |(?:show|get|give|read|open|fetch|display|view)\b", re.IGNORECASE)
 _FRAME = re.compile(
     r"(?:tell me(?: (?:more|all|something|everything))? about|(?:what|who)(?: is| are| was| were|'s)|explain|describe|define"
@@ -129,6 +135,10 @@ def _trim(text: str | None) -> str:
 
 def is_question(text: str) -> bool:
     return text.lower().startswith(("what is", "what are", "what's the"))
+
+
+def is_task(text: str) -> bool:
+    return bool(_TASK.match(text))
 
 
 def _asks_if(intent: Intent, text: str) -> tuple[str, ...]:
@@ -160,7 +170,7 @@ def command(text: str) -> Request | None:
                 content_type=groups.get("content_type", ""),
                 archive=_trim(groups.get("archive")),
                 asks_if=_asks_if(intent, text),
-                reads_as_words=bool(_PLAIN_ENGLISH.match(text)),
+                reads_as_words=bool(_PLAIN_ENGLISH.match(text) or (intent == "search" and is_task(text))),
             )
     return None
 

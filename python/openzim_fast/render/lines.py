@@ -1,7 +1,13 @@
 """How does one item of a result read?"""
 
+import re
+from collections.abc import Sequence
+
 from openzim_fast.results import ArchiveInfo, Heading, Hit, Link, Match, Metadata, Neighbour, Passage, Place
 from openzim_fast.text import shorten
+
+_PUNCTUATION = re.compile(r"[^\w+#]|_")
+_ALSO = "Also there:"
 
 
 def link(place: Place) -> str:
@@ -18,11 +24,27 @@ def option(found: Hit, longest: int) -> str:
     return f"- {citation(found)}: {shorten(found.snippet, longest)}" if found.snippet else f"- {citation(found)}"
 
 
-def passage(found: Passage) -> str:
-    # An id such as "answer-2" or "page-7" hides what its heading says.
-    is_evident = found.section_title.replace(" ", "_") in found.section_id
-    source = citation(found) if is_evident else f"{citation(found)} > {found.section_title}"
-    return f"{source}\n{found.text}"
+def _says(place: str, name: str) -> bool:
+    """Whether a path or an id has all the letters and digits of a name, in order."""
+    return _PUNCTUATION.sub("", name.casefold()) in _PUNCTUATION.sub("", place.casefold())
+
+
+def passages(found: Sequence[Passage]) -> list[str]:
+    """Each under its citation. A page's title and a section's heading stand once, and only where they add something."""
+    rows, pages, places, previous = [], set(), set(), None
+    for each in found:
+        source, place = link(each), each.cite_id
+        # A manual's titles are a name and a gloss, as "json — JSON encoder and decoder".
+        if (each.archive, each.path) not in pages and not _says(each.path, each.title.partition(" — ")[0]):
+            source += f" {each.title}"
+        # An id such as "answer-2" or "page-7" hides what its heading says. A term opens its own text.
+        is_evident = _says(each.section_id, each.section_title) or each.section_title in each.text
+        if place not in places and not is_evident:
+            source += f" > {each.section_title}"
+        rows.append(f"{_ALSO if place == previous else source}\n{each.text}")
+        pages.add((each.archive, each.path))
+        places.add(previous := place)
+    return rows
 
 
 def heading(found: Heading) -> str:

@@ -13,6 +13,9 @@ from openzim_fast.text import shorten
 
 WEAK = "Weak match: these passages may not answer the question."
 NOTHING = "Nothing in the archives fits this. Try other words, or name the subject."
+NO_SUBJECT = (
+    "This question does not say what it is about, and earlier ones are not kept. Ask again, naming its subject."
+)
 _LEFT_OUT = "Left out for lack of room; ask for each apart: "
 
 # In characters, and by judgement.
@@ -23,6 +26,7 @@ _ROOM_FOR_LIST_HINT = 120
 _ROOM_FOR_ARTICLE_HINT = 90
 _ROOM_FOR_SHARED_ARTICLE_HINT = 140
 _ROOM_FOR_TOPIC_LABELS = 40
+_LONGEST_WORD = 40
 _LONGEST_FACT = 200
 _LONGEST_OPTION = 150
 _MOST_ALTERNATIVES = 5
@@ -144,11 +148,28 @@ def _doubt(match: Match) -> str:
     return f'No entry is named "{match.requested_path}". This is the nearest.' if match.confidence < CERTAIN else ""
 
 
+def _either(words: Sequence[str]) -> str:
+    return " or ".join(f'"{shorten(word, _LONGEST_WORD)}"' for word in words)
+
+
+def warning(answer: Answer) -> str:
+    """What goes before a weak answer's passages, or in their place."""
+    if answer.lacks_subject:
+        return NO_SUBJECT
+    sentences = [NOTHING] if not answer.passages else [WEAK] if answer.weak else []
+    if answer.missing_words:
+        source = "They" if answer.passages else "The nearest passages"
+        sentences.append(f"{source} do not mention {_either(answer.missing_words)}.")
+    if answer.unknown_words:
+        sentences.append(f"No page has {_either(answer.unknown_words)}.")
+    return " ".join(sentences)
+
+
 def _answer(answer: Answer, view: View) -> Framed:
     if not (passages := answer.passages[view.offset :]):
-        return Framed("There are no more passages." if answer.passages else NOTHING)
-    before, after = WEAK if answer.weak else "", 'To read on, ask "read article" with a [citation].'
-    shown = fit([lines.passage(each) for each in passages], view.budget - len(before) - _ROOM_FOR_LIST_HINT, "\n\n")
+        return Framed("There are no more passages." if answer.passages else warning(answer))
+    before, after = warning(answer), 'To read on, ask "read article" with a [citation].'
+    shown = fit(lines.passages(passages), view.budget - len(before) - _ROOM_FOR_LIST_HINT, "\n\n")
     if len(shown) < len(passages):
         after += f" {_more(view._replace(binding=None), view.offset + len(shown))}"
     return Framed(before, "\n\n".join(shown), after)

@@ -6,18 +6,29 @@ Questions and searches both go through it. A `Recipe` holds what differs between
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from functools import cache
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from openzim_fast import _core
+from openzim_fast import _core, fitted
 from openzim_fast.context import Context
 from openzim_fast.models.reranker import Order
-from openzim_fast.results import Hit, Passage, Row
+from openzim_fast.results import Row
 from openzim_fast.retrieve.fusion import Candidate, Fused
 from openzim_fast.retrieve.loading import Loaded, load
 from openzim_fast.retrieve.retriever import Query
 from openzim_fast.retrieve.terms import Terms, weigh
 
-R = TypeVar("R", Passage, Hit)
+
+class Rankable(Protocol):
+    rerank_score: float | None
+
+    @property
+    def cite_id(self) -> str: ...
+
+
+R = TypeVar("R", bound=Rankable)
+# What adds less to a score is left out of the trace.
+_LEAST_TRACED = 0.1
 
 
 @dataclass(slots=True)
@@ -29,14 +40,13 @@ class Scored(Generic[R]):
     """Lexical. A model's logit is added to it."""
     text: str
     """What a model reads."""
-    features: Sequence[tuple[str, float]] = ()
+    contributions: Sequence[tuple[str, float]] = ()
+    """What each feature added to the score."""
 
     def row(self) -> Row:
-        return {
-            "place": self.result.cite_id,
-            "score": self.score,
-            **{name: value for name, value in self.features if value},
-        }
+        largest = sorted(self.contributions, key=lambda each: -abs(each[1]))
+        added = {name: value for name, value in largest if abs(value) >= _LEAST_TRACED}
+        return {"place": self.result.cite_id, "score": self.score, **added}
 
 
 class Recipe(ABC, Generic[R]):
@@ -70,18 +80,26 @@ class Recipe(ABC, Generic[R]):
 
 
 class Ranking(NamedTuple, Generic[R]):
+    query: Query
     results: list[R]
     best_logit: float | None
     """`None` if no model took part."""
+
+
+@cache
+def rankers(folder: str | None) -> _core.Rankers:
+    return _core.Rankers(fitted.stored("first_pass", folder).for_core, fitted.stored("ranker", folder).for_core)
 
 
 def rank(recipe: Recipe[R], context: Context) -> Ranking[R]:
     trace, reranker = context.trace, context.services.reranker
     with trace.timing("words"):
         terms = weigh(recipe.text, context)
-        overrides = list(context.parameters.feature_weights.items())
-        query = recipe.query(terms, _core.Scorer(recipe.text, terms.language, list(terms.weights.items()), overrides))
+        words = [(word, weight, terms.focus_weights[word]) for word, weight in terms.weights.items()]
+        scorer = _core.Scorer(terms.question, words, rankers(context.parameters.fitted_folder))
+        query = recipe.query(terms, scorer)
     trace.describe("words", lambda: _word_rows(terms))
+    trace.describe("archives", lambda: ({"archive": each.name, "fit": fit} for each, fit in terms.fits.items()))
     for archive in query.shares:
         if notice := context.word_index(archive).notice:
             context.tell(notice)
@@ -112,7 +130,7 @@ def rank(recipe: Recipe[R], context: Context) -> Ranking[R]:
         results[: len(order.places)] = [results[index] for index, _ in order.places]
     if order.places:
         trace.describe("rerank", lambda: ({"place": each.cite_id, "score": each.rerank_score} for each in results))
-    return Ranking(results, order.best_logit)
+    return Ranking(query, results, order.best_logit)
 
 
 def _model_order(recipe: Recipe[R], query: Query, scored: list[Scored[R]], context: Context) -> Order:
@@ -122,11 +140,19 @@ def _model_order(recipe: Recipe[R], query: Query, scored: list[Scored[R]], conte
     head = scored[: recipe.rerank_count()]
     with context.trace.timing("rerank"):
         texts, lexical = [each.text for each in head], [each.score for each in head]
-        order = context.services.reranker.rank(recipe.text, texts, lexical, query.terms.language.code)
+        order = context.services.reranker.rank(query.terms.question.text, texts, lexical, query.terms.language.code)
     if recipe.remembered_as and head:
         orders.put(recipe.remembered_as, order)
     return order
 
 
 def _word_rows(terms: Terms) -> list[Row]:
-    return [{"word": word, "weight": terms.weights.get(word, 0.0), "pages": terms.totals[word]} for word in terms.words]
+    return [
+        {
+            "word": word,
+            "subject": terms.weights.get(word, 0.0),
+            "focus": terms.focus_weights.get(word, 0.0),
+            "pages": sum(each.usages[word].pages for each in terms.counts.values()),
+        }
+        for word in terms.words
+    ]

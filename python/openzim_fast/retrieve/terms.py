@@ -4,36 +4,69 @@ import heapq
 import math
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
-from openzim_fast import _core
+from openzim_fast import _core, fitted
 from openzim_fast.archives.archive import Archive
 from openzim_fast.context import Context
 from openzim_fast.errors import reading
-from openzim_fast.indexes.words import TermStats, TitleWords
+from openzim_fast.indexes.words import TitleWords
+from openzim_fast.retrieve.archive_fit import Counts, fits_of
 
 Shares = dict[str, float]
 """Words of a query, each with its share of the query's weight."""
 
 
+class _ArchiveCues(NamedTuple):
+    """What the archives show of a word."""
+
+    rarity: float
+    """The logarithm of its inverse document frequency."""
+    burstiness: float
+    """The logarithm of its uses on a page that has it. A subject comes up again and again (Church & Gale 1995)."""
+    stray: float
+    """1 if hardly a page has it, as with a slip or a private name."""
+    names_site: float
+
+
+WORD_FEATURES = [*_core.word_cue_names(), *_ArchiveCues._fields]
+
+
 class Terms(NamedTuple):
     language: _core.Language
-    words: list[str]
-    stats: dict[Archive, dict[str, TermStats]]
-    totals: dict[str, int]
-    """Over the archives that can count."""
+    question: _core.Question
+    features: dict[str, list[float]]
+    """For each word, in the order of `WORD_FEATURES`."""
+    counts: dict[Archive, Counts]
+    """Of the archives that can count."""
+    fits: dict[Archive, float]
+    """Of those that the query may be for, from 1 down."""
     weights: dict[str, float]
-    """Of the words that some archive has. One weight for all archives is what makes their scores comparable."""
-    known_share: float
-    """The share of the query's weight that those words have."""
+    """How far each word says which page is wanted. Only the heaviest that some archive has are here."""
+    focus_weights: dict[str, float]
+    """How far each of those says which passage of that page is."""
+    unknown: dict[str, float]
+    """The weights of the words that none has."""
+    naming: dict[Archive, list[str]]
+    """The words that are in each archive's own name, as "postgresql" may be."""
+
+    @property
+    def words(self) -> list[str]:
+        return list(self.features)
 
     def is_counted(self, archive: Archive) -> bool:
-        return None not in self.stats[archive].values()
+        return archive in self.counts
+
+    def is_any_absent(self, archive: Archive) -> bool:
+        return archive in self.counts and any(not usage.pages for usage in self.counts[archive].usages.values())
 
     def shares(self, archive: Archive) -> Shares:
         """Of the words that `archive` may have."""
-        total = sum(self.weights.values())
-        return {word: weight / total for word, weight in self.weights.items() if self.stats[archive][word] != 0}
+        total, counts = sum(self.weights.values()), self.counts.get(archive)
+        return {
+            word: weight / total for word, weight in self.weights.items() if not counts or counts.usages[word].pages
+        }
 
 
 def language_of(text: str, archives: Sequence[Archive]) -> _core.Language:
@@ -47,49 +80,60 @@ def language_of(text: str, archives: Sequence[Archive]) -> _core.Language:
     return min(languages.values(), key=lambda each: (len(each.content_words(text)), -pages[each.code]))
 
 
-def idf(frequency: int, pages: int) -> float:
-    # BM25's, flattened by trial: counted over whole pages, it overrates one rare word against several plain ones.
-    return math.sqrt(math.log(2 + (max(pages, frequency) - frequency + 0.5) / (frequency + 0.5)))
+@cache
+def _word_model(name: str, folder: str | None) -> _core.Model:
+    return _core.Model(WORD_FEATURES, fitted.stored(name, folder).for_core)
+
+
+def _archive_cues(
+    word: str, counts: dict[Archive, Counts], fits: dict[Archive, float], *, names_site: bool
+) -> _ArchiveCues:
+    """The archives have a say by their fit, so that a word weighs the same whatever else is loaded."""
+    pages = frequency = uses = 0.0
+    for archive, fit in fits.items():
+        usage, say = counts[archive].usages[word], fit * next(iter(fits)).page_count / archive.page_count
+        pages += say * archive.page_count
+        frequency += say * usage.pages
+        uses += say * usage.uses
+    frequency = max(frequency, 1)
+    idf = math.log(2 + (max(pages, frequency) - frequency + 0.5) / (frequency + 0.5))
+    # One page more of each kind keeps a word on a single page from looking bursty.
+    burstiness = math.log((max(uses, frequency) + 1) / (frequency + 1))
+    return _ArchiveCues(math.log(idf), burstiness, 1 / frequency, names_site)
+
+
+def _count(words: list[str], stop_words: list[str], context: Context) -> tuple[dict[Archive, Counts], set[str]]:
+    """With the words that are in the titles of the archives that cannot count."""
+    counts, in_titles = {}, set[str]()
+    for archive in context.archives:
+        with reading(archive.name):
+            index = context.word_index(archive)
+            if isinstance(index, TitleWords):
+                in_titles.update(word for word in words if index.titled_with(word, 1))
+                continue
+            usages = dict(zip(words, index.usages(words), strict=True))
+            # They only serve to choose among archives.
+            stop_word_uses = index.stop_word_uses(stop_words) if len(context.archives) > 1 else {}
+            counts[archive] = Counts(usages, max(index.length, 1), stop_word_uses)
+    return counts, in_titles
 
 
 def weigh(text: str, context: Context) -> Terms:
     """An archive that cannot count its words has no say in the weights."""
-    language = language_of(text, context.archives)
-    words = language.content_words(text)[: context.parameters.most_words]
-    stats: dict[Archive, dict[str, TermStats]] = {}
-    in_titles: set[str] = set()
-    counted = []
-    for archive in context.archives:
-        with reading(archive.name):
-            index = context.word_index(archive)
-            stats[archive] = dict(zip(words, index.frequencies(words), strict=True))
-            if isinstance(index, TitleWords):
-                in_titles.update(word for word in words if index.titled_with(word, 1))
-            else:
-                counted.append(archive)
+    language, parameters = language_of(text, context.archives), context.parameters
+    question = _core.Question(text, language)
+    cues = dict(question.words[: parameters.most_counted_words])
+    counts, in_titles = _count(list(cues), question.stop_words, context)
+    naming = {archive: [word for word in archive.name_words if word in cues] for archive in context.archives}
+    fits = fits_of(counts, naming, parameters.archive_fit)
+    site_words = {word for words in naming.values() for word in words}
+    features = {word: [*cues[word], *_archive_cues(word, counts, fits, names_site=word in site_words)] for word in cues}
 
-    pages = sum(archive.page_count for archive in counted)
-    totals = {word: sum(stats[archive][word] or 0 for archive in counted) for word in words}
-    known = [word for word in words if totals[word] or word in in_titles or not counted]
-    weights = {word: idf(max(totals[word], 1), pages) for word in known}
-    known_weight = sum(weights.values())
-    whole_weight = known_weight + (len(words) - len(known)) * idf(1, pages)
-    return Terms(language, words, stats, totals, weights, known_weight / whole_weight if whole_weight else 0)
-
-
-def fitting_archives(terms: Terms, context: Context) -> list[Archive]:
-    """Those that know a question's words best, the best first. One that cannot count takes no other's place."""
-    parameters = context.parameters
-
-    def fit(archive: Archive) -> float:
-        total = 0.0
-        for word, frequency in terms.stats[archive].items():
-            if frequency:
-                share_of_uses = math.log1p(frequency) / math.log1p(terms.totals[word])
-                total += terms.weights[word] * (parameters.word_presence_weight + share_of_uses)
-        return total
-
-    fits = {archive: fit(archive) for archive in context.archives if terms.is_counted(archive)}
-    best = heapq.nlargest(parameters.most_archives, fits, key=fits.__getitem__)
-    chosen = [archive for archive in best if fits[archive] > parameters.least_archive_fit * fits[best[0]]]
-    return chosen + [archive for archive in context.archives if archive not in fits]
+    subject, focus = (_word_model(name, parameters.fitted_folder) for name in ("subject_words", "focus_words"))
+    weights = {word: math.exp(subject.score(values)) for word, values in features.items()}
+    known = {word for each in counts.values() for word, usage in each.usages.items() if usage.pages}
+    unknown = {word: weights.pop(word) for word in cues if counts and word not in known | in_titles | site_words}
+    heaviest = heapq.nlargest(parameters.most_words, weights, key=weights.__getitem__)
+    weights = {word: weight for word, weight in weights.items() if word in heaviest}
+    focus_weights = {word: math.exp(focus.score(features[word])) for word in weights}
+    return Terms(language, question, features, counts, fits, weights, focus_weights, unknown, naming)

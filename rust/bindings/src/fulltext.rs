@@ -26,6 +26,15 @@ impl FullText {
         Ok(py.detach(|| words.iter().map(|word| self.0.frequency(word)).collect::<Result<_, _>>())?)
     }
 
+    #[getter]
+    fn length(&self) -> f32 {
+        self.0.length()
+    }
+
+    fn usages(&self, py: Python, words: Vec<String>) -> Outcome<Vec<(u32, u64)>> {
+        Ok(py.detach(|| words.iter().map(|word| self.0.usage(word)).collect::<Result<_, _>>())?)
+    }
+
     fn best(
         &self,
         py: Python,

@@ -118,6 +118,14 @@ impl PassageIndex {
         Ok(self.0.frequency(word)?)
     }
 
+    fn length(&self) -> Outcome<u64> {
+        Ok(self.0.length()?)
+    }
+
+    fn usage(&self, word: &str) -> Outcome<(u64, u64)> {
+        Ok(self.0.usage(word)?)
+    }
+
     fn pages_with(&self, py: Python, words: Vec<String>, limit: usize) -> Outcome<(Vec<EntryId>, usize)> {
         Ok(py.detach(|| self.0.pages_with(&words, limit))?)
     }

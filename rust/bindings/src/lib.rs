@@ -6,6 +6,7 @@ mod index;
 mod names;
 mod page;
 mod query;
+mod question;
 mod rank;
 mod reader;
 mod text;
@@ -79,7 +80,9 @@ mod _core {
         Filter, Misspellings, Rewrite, bare_path, one_slip_from, path_spellings, tails, without_namespace,
     };
     #[pymodule_export]
-    use super::rank::{Scorer, Span, feature_weights};
+    use super::question::{Question, word_cue_names};
+    #[pymodule_export]
+    use super::rank::{Held, Model, Rankers, Scorer, Span, excerpts, feature_names};
     #[pymodule_export]
     use super::reader::{PageCache, Preset, Reader, parse_html};
     #[pymodule_export]

@@ -40,6 +40,10 @@ impl Language {
         self.0.content_words(query)
     }
 
+    fn missing_from(&self, text: &str, words: Vec<String>) -> Vec<String> {
+        self.0.missing_from(text, words)
+    }
+
     fn is_stop_word(&self, word: &str) -> bool {
         self.0.is_stop_word(word)
     }

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-const LAYERS: [&str; 9] = ["error", "deadline", "text", "zim", "document", "page", "index", "query", "rank"];
+const LAYERS: [&str; 11] =
+    ["error", "deadline", "fitted", "text", "zim", "document", "page", "index", "query", "rank", "excerpt"];
 
 fn source_of(path: &Path) -> String {
     match fs::read_dir(path) {

@@ -32,7 +32,7 @@ def _matching(query: Query, search: Search, archive: Archive, depth: int, contex
     if search.filter.has_operators:
         return operators.matching(search.filter, archive, depth, context)
     index, words = context.word_index(archive), query.terms.words
-    if not words or 0 in query.terms.stats[archive].values():
+    if not words or query.terms.is_any_absent(archive):
         return Matching([], None)
     paths, total = index.hits(words, depth)
     return Matching(paths, None if total == len(paths) else total or index.estimate(words))

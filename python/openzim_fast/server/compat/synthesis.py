@@ -32,9 +32,9 @@ def _method(answer: Answer) -> str:
 
 def synthesis(answer: Answer, budget: int, *, compact: bool) -> Payload:
     """When `compact`, the passages are only in the text, and their scores move to the citations."""
-    warning = markdown.WEAK if answer.weak else ""
+    warning = markdown.warning(answer)
     quotes = markdown.fit(list(map(_quoted, answer.passages)), budget - len(warning) - fence.OVERHEAD - 1, "\n\n")
-    text = Fenced(fence.Framed(warning, "\n\n".join(quotes)).text() if quotes else markdown.NOTHING)
+    text = Fenced(fence.Framed(warning, "\n\n".join(quotes)).text() if quotes else fence.inert(warning))
     shown, left_out = answer.passages[: len(quotes)], answer.passages[len(quotes) :]
     passages, citations = [], dict[str, Payload]()
     for rank, passage in enumerate(shown, 1):
@@ -47,6 +47,7 @@ def synthesis(answer: Answer, budget: int, *, compact: bool) -> Payload:
         "query": answer.query,
         "answer_markdown": text,
         "weak": answer.weak,
+        "confidence": answer.confidence,
         "passages": [] if compact else passages,
         "citations": list(citations.values()),
         "archives_searched": answer.archives_searched,

@@ -3,7 +3,9 @@
 use super::href;
 use super::{Block, BlockKind, Document, to_usize};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use rustc_hash::FxBuildHasher;
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 
 /// What would end a Markdown link early.
 const UNSAFE: &AsciiSet = &CONTROLS.add(b' ').add(b'<').add(b'>').add(b'\\');
@@ -77,6 +79,18 @@ impl Link<'_> {
     }
 }
 
+/// A link to one place in a page of the archive, as the [`name_key`]s of both.
+pub struct Reference {
+    /// `None` for the page that it is on.
+    pub page: Option<u32>,
+    pub anchor: u32,
+}
+
+/// Stands for an anchor, or for the last part of a path. That tells a few pages apart, and needs no resolving.
+pub fn name_key(name: &str) -> u32 {
+    FxBuildHasher.hash_one(name.rsplit('/').next()) as u32
+}
+
 fn is_balanced(text: &str, open: u8, close: u8) -> bool {
     let mut depth = 0;
     for at in memchr::memchr2_iter(open, close, text.as_bytes()) {
@@ -109,6 +123,15 @@ impl Document {
         })
     }
 
+    pub fn references(&self) -> Vec<Reference> {
+        let reference = |link: Link| {
+            let (path, anchor) = link.href.split_once('#').filter(|_| !href::is_external(link.href))?;
+            let page = (!path.is_empty()).then(|| name_key(path));
+            Some(Reference { page, anchor: name_key(anchor) })
+        };
+        self.links().filter_map(reference).collect()
+    }
+
     /// For each block, how many of its bytes are the text of links.
     pub fn linked_bytes(&self) -> Vec<u32> {
         let mut marks = self.marks.iter().peekable();
@@ -121,12 +144,12 @@ impl Document {
     }
 
     /// Whether it is an index or a table of contents: most of its text is links, and hardly any is prose or data.
-    pub fn is_navigation(&self) -> bool {
+    pub fn is_navigation(&self, linked_bytes: &[u32]) -> bool {
         let (mut linked, mut total, mut prose) = (0.0, 0.0, 0.0);
         if self.marks.len() < FEWEST_LINKS_OF_AN_INDEX {
             return false;
         }
-        for (block, links) in self.blocks.iter().zip(self.linked_bytes()) {
+        for (block, &links) in self.blocks.iter().zip(linked_bytes) {
             let (links, len) = (links as f32, (block.range.end - block.text_start) as f32);
             linked += links;
             total += len;

@@ -22,7 +22,7 @@ mod tag;
 
 pub use css::Sheet;
 pub use definitions::Definition;
-pub use links::{Link, LinkKind};
+pub use links::{Link, LinkKind, Reference, name_key};
 pub use markdown::{Markdown, TableRows};
 pub use posts::POST_LEVEL;
 pub use preset::{Preset, Role};

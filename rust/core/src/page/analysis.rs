@@ -1,6 +1,6 @@
 //! A page's sentences and terms, worked out once whatever the question.
 
-use crate::document::{BlockKind, Document, to_usize};
+use crate::document::{BlockKind, Document, Reference, to_usize};
 use crate::text::{Language, TermId, is_unspaced, sentences};
 use std::ops::Range;
 
@@ -20,20 +20,52 @@ pub struct Clues {
     pub has_name: bool,
 }
 
-impl Clues {
-    fn note(&mut self, word: &str, opens_sentence: bool) {
+/// The kind of answer that a word may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WordKind {
+    Plain,
+    Number,
+    Date,
+    Name,
+}
+
+impl WordKind {
+    fn of(word: &str, opens_sentence: bool) -> Self {
         let initial = word.as_bytes()[0];
         if initial.is_ascii_digit() {
             // Such as "1969", "1960s" and "19th".
             let is_year = word.trim_end_matches('s').len() == 4 && initial <= b'2';
-            if is_year || word.ends_with("th") {
-                self.has_date = true;
-            } else {
-                self.has_number = true;
-            }
+            if is_year || word.ends_with("th") { Self::Date } else { Self::Number }
+        } else if is_month(word) {
+            Self::Date
+        } else if is_number_word(word) {
+            Self::Number
         } else if !opens_sentence && !initial.is_ascii_lowercase() && word.starts_with(char::is_uppercase) {
-            self.has_name = true;
+            Self::Name
+        } else {
+            Self::Plain
         }
+    }
+}
+
+// English only, and "May" is as often a verb, as "one" is a pronoun.
+#[rustfmt::skip]
+fn is_month(word: &str) -> bool {
+    matches!(word, "January" | "February" | "March" | "April" | "June" | "July" | "August" | "September" | "October"
+        | "November" | "December")
+}
+
+#[rustfmt::skip]
+fn is_number_word(word: &str) -> bool {
+    matches!(word, "two" | "three" | "four" | "five" | "six" | "seven" | "eight" | "nine" | "ten" | "eleven" | "twelve"
+        | "fifteen" | "twenty" | "thirty" | "forty" | "fifty" | "hundred" | "thousand" | "million" | "billion")
+}
+
+impl Clues {
+    fn note(&mut self, kind: WordKind) {
+        self.has_number |= kind == WordKind::Number;
+        self.has_date |= kind == WordKind::Date;
+        self.has_name |= kind == WordKind::Name;
     }
 }
 
@@ -51,7 +83,12 @@ pub struct Sentence {
 pub struct Analysis {
     /// Every word of the text in order, stop words too.
     pub terms: Vec<TermId>,
+    /// One for each term.
+    pub kinds: Vec<WordKind>,
     pub sentences: Vec<Sentence>,
+    /// For each block, how many of its bytes are the text of links.
+    pub linked_bytes: Vec<u32>,
+    pub references: Vec<Reference>,
     pub title: Vec<TermId>,
     /// The title without its stop words.
     pub title_content: Vec<TermId>,
@@ -81,34 +118,46 @@ fn size_of_text(text: &str) -> usize {
 impl Analysis {
     pub fn new(title: &str, document: &Document, language: &Language) -> Self {
         let mut terms = Vec::with_capacity(document.text.len() / BYTES_PER_WORD);
-        let mut sentences = Vec::new();
+        let (mut kinds, mut sentences) = (Vec::with_capacity(terms.capacity()), Vec::new());
         each_sentence(document, |block, range| {
             let text = &document.text[to_usize(&range)];
             let (mut clues, first_term) = (Clues::default(), terms.len());
             language.terms(text, |word, term| {
-                clues.note(word, terms.len() == first_term);
+                let kind = WordKind::of(word, terms.len() == first_term);
+                clues.note(kind);
+                kinds.push(kind);
                 terms.push(term);
             });
             let size = size_of_text(text) as u16;
             sentences.push(Sentence { range, terms_end: terms.len() as u32, block: block as u32, size, clues });
         });
         terms.shrink_to_fit();
+        kinds.shrink_to_fit();
         sentences.shrink_to_fit();
+        let linked_bytes = document.linked_bytes();
         Analysis {
             terms,
             sentences,
             title: language.terms_of(title),
             title_content: language.content_terms(title),
-            is_navigation: document.is_navigation(),
+            is_navigation: document.is_navigation(&linked_bytes),
+            references: document.references(),
+            kinds,
+            linked_bytes,
         }
     }
 
     pub fn terms_in(&self, sentences: Range<usize>) -> &[TermId] {
+        &self.terms[self.positions_of(sentences)]
+    }
+
+    /// Where the terms of these sentences stand among all.
+    pub fn positions_of(&self, sentences: Range<usize>) -> Range<usize> {
         let terms_before = |sentence: usize| match sentence {
             0 => 0,
             _ => self.sentences[sentence - 1].terms_end as usize,
         };
-        &self.terms[terms_before(sentences.start)..terms_before(sentences.end)]
+        terms_before(sentences.start)..terms_before(sentences.end)
     }
 
     /// The first sentence of this block, or of a later one.

@@ -4,13 +4,14 @@ mod analysis;
 mod cache;
 mod reader;
 
-pub use analysis::{Analysis, Clues, Sentence, chunks};
+pub use analysis::{Analysis, Clues, Sentence, WordKind, chunks};
 pub use cache::PageCache;
 pub use reader::{Converter, Reader};
 
 use crate::document::{Block, Document};
 use crate::text::Language;
 use crate::zim::Entry;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 pub struct Page {
@@ -36,6 +37,11 @@ impl Page {
     /// The block that holds a sentence.
     pub fn block_of(&self, sentence: usize) -> &Block {
         &self.document.blocks[self.analysis().sentences[sentence].block as usize]
+    }
+
+    pub fn text_of(&self, sentences: &Range<usize>) -> &str {
+        let all = &self.analysis().sentences;
+        &self.document.text[all[sentences.start].range.start as usize..all[sentences.end - 1].range.end as usize]
     }
 
     /// An English page that belongs to no archive.

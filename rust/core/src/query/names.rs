@@ -20,7 +20,7 @@ const LONGEST_NAME: usize = 1024;
 const NEAR_LENGTHS: RangeInclusive<usize> = 3..=100;
 const TWO_EDITS_FROM: usize = 10;
 const MOST_NEAR_TITLES: usize = 20;
-const MOST_SENTENCE_WORDS: usize = 64;
+const MOST_SENTENCE_WORDS: usize = 200;
 const LONGEST_MENTION: usize = 6;
 const MOST_PAGES_PER_MENTION: usize = 3;
 

@@ -1,14 +1,9 @@
 //! Where the words of a question stand in one page.
 
+use super::Contender;
+use super::asked::{Asked, Words};
 use crate::page::Page;
-use crate::text::TermId;
 use std::ops::Range;
-
-/// A set of the question's words, with one bit for each.
-pub type Words = u64;
-
-/// The size of a filter that rules out most of a page's terms with one lookup.
-const FILTER_SLOTS: usize = 1024;
 
 #[derive(Clone, Copy)]
 pub struct Hit {
@@ -18,50 +13,59 @@ pub struct Hit {
     pub word: u8,
 }
 
-pub struct Matches {
-    pub terms: Vec<TermId>,
+pub struct Matches<'a> {
+    pub asked: &'a Asked,
+    pub contender: &'a Contender,
+    pub page: &'a Page,
     /// How often the page has each word.
     pub counts: Vec<u32>,
     pub in_sentence: Vec<Words>,
+    /// For each sentence, the words that it has a relative of.
+    pub related_in_sentence: Vec<Words>,
     pub in_block: Vec<Words>,
-    /// Each word's share of the question's weight.
-    shares: Vec<f32>,
-    hits: Vec<Hit>,
+    pub in_title: Words,
+    /// In the names of its archive and its folders, and not in its title.
+    pub in_site: Words,
+    pub hits: Vec<Hit>,
     /// How many hits come before each sentence, and before the end.
     hits_before: Vec<u32>,
 }
 
-impl Matches {
-    pub fn new(words: &[(String, f32)], page: &Page) -> Self {
-        let words = &words[..words.len().min(Words::BITS as usize)];
-        let total: f32 = words.iter().map(|(_, weight)| weight).sum();
-        let analysis = page.analysis();
+impl<'a> Matches<'a> {
+    pub fn new(asked: &'a Asked, contender: &'a Contender) -> Self {
+        let (page, analysis) = (&*contender.page, contender.page.analysis());
+        let in_title = asked.among(&analysis.title);
+        let folders = page.path.rsplit_once('/').map_or("", |(folders, _)| folders);
+        let site = format!("{} {folders}", contender.site).replace('_', " ");
         let mut matches = Matches {
-            terms: words.iter().map(|(word, _)| page.language.term(word)).collect(),
-            counts: vec![0; words.len()],
+            asked,
+            contender,
+            page,
+            counts: vec![0; asked.terms.len()],
             in_sentence: Vec::with_capacity(analysis.sentences.len()),
+            related_in_sentence: Vec::with_capacity(analysis.sentences.len()),
             in_block: vec![0; page.document.blocks.len()],
-            shares: words.iter().map(|(_, weight)| weight / total.max(f32::EPSILON)).collect(),
+            in_title,
+            in_site: asked.among(&page.language.terms_of(&site)) & !in_title,
             hits: Vec::new(),
             hits_before: vec![0],
         };
-        let mut may_be_asked = [false; FILTER_SLOTS];
-        for &term in &matches.terms {
-            may_be_asked[term as usize % FILTER_SLOTS] = true;
-        }
         let mut start = 0;
         for sentence in &analysis.sentences {
-            let mut found: Words = 0;
+            let (mut found, mut related): (Words, Words) = (0, 0);
             for (position, &term) in (start..).zip(&analysis.terms[start as usize..sentence.terms_end as usize]) {
-                if may_be_asked[term as usize % FILTER_SLOTS]
-                    && let Some(word) = matches.terms.iter().position(|&asked| asked == term)
-                {
+                if !asked.may_matter(term) {
+                    continue;
+                }
+                related |= asked.related_to(term);
+                if let Some(word) = asked.word_of(term) {
                     matches.hits.push(Hit { position, word: word as u8 });
                     matches.counts[word] += 1;
                     found |= 1 << word;
                 }
             }
             matches.in_sentence.push(found);
+            matches.related_in_sentence.push(related);
             matches.in_block[sentence.block as usize] |= found;
             matches.hits_before.push(matches.hits.len() as u32);
             start = sentence.terms_end;
@@ -69,25 +73,9 @@ impl Matches {
         matches
     }
 
-    /// The question's words that are among `terms`.
-    pub fn among(&self, terms: &[TermId]) -> Words {
-        let present = self.terms.iter().enumerate().filter(|(_, term)| terms.contains(term));
-        present.fold(0, |words, (word, _)| words | 1 << word)
-    }
-
-    /// The sum over `words` of each one's share times its `factor`.
-    pub fn weigh(&self, mut words: Words, factor: impl Fn(usize) -> f32) -> f32 {
-        let mut sum = 0.0;
-        while words != 0 {
-            let word = words.trailing_zeros() as usize;
-            sum += self.shares[word] * factor(word);
-            words &= !(1 << word);
-        }
-        sum
-    }
-
-    pub fn share(&self, words: Words) -> f32 {
-        self.weigh(words, |_| 1.0)
+    /// The words that the page has at least so many times.
+    pub fn used(&self, times: u32) -> Words {
+        (0..).zip(&self.counts).filter(|(_, count)| **count >= times).fold(0, |words, (word, _)| words | 1 << word)
     }
 
     pub fn hits_in(&self, sentences: &Range<usize>) -> &[Hit] {

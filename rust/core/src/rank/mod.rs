@@ -1,37 +1,60 @@
 //! Which span of which page answers a question?
 //!
-//! Every span gets [`Features`], and its score is their weighted sum. Nothing else moves a span up or down.
+//! A weighted sum of [`Features`] scores every window. The best get [`Details`] too, and the ranker scores them again.
 
+mod agreement;
+mod asked;
+mod details;
 mod features;
+mod importance;
+mod letters;
 mod matches;
+mod places;
 mod posts;
 mod scoring;
+mod selection;
 mod span;
 mod stated;
 mod window;
 
-pub use features::{Features, WEIGHTS};
-pub use span::Span;
+pub use features::{Details, Features, feature_names};
+pub use selection::Penalties;
+pub use span::{Held, Span};
 
+use crate::fitted::Model;
 use crate::page::Page;
-use crate::text::{Expects, TermId};
+use crate::query::Question;
+use asked::{Asked, Shares, Words};
+use matches::Matches;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use scoring::ScoredWindow;
 use std::sync::Arc;
 
-// These three were set by trial on the tuning sets.
-/// The most spans that a page gives, unless there are too few pages to fill the limit otherwise.
-const SPANS_PER_PAGE: usize = 12;
-/// Spans that share this much of their wording say the same thing.
-const DUPLICATE_OVERLAP: f32 = 0.8;
-/// A copy covers about as much of the question as its original does.
-const DUPLICATE_COVERAGE_GAP: f32 = 0.3;
+// These were set by trial on the tuning sets.
+/// How many windows the ranker scores, unless more spans than that are wanted.
+const POOL: usize = 120;
+/// The most of them from one page, unless there are too few pages to fill the pool otherwise.
+const POOL_PER_PAGE: usize = 30;
+/// More than the ranker and a model's score can add up to.
+const STATED_SCORE: f32 = 100.0;
+
+pub struct Models {
+    /// Of [`Features`].
+    pub first_pass: Model,
+    /// Of those and [`Details`].
+    pub ranker: Model,
+}
 
 pub struct Scorer {
-    /// The question's content words in the order asked, each with its inverse document frequency. At most 64 count.
-    pub words: Vec<(String, f32)>,
-    pub expects: Expects,
-    pub weights: Features,
+    question: Arc<Question>,
+    /// Those of its words that count, in the order asked.
+    words: Vec<String>,
+    /// How far each says which page is wanted.
+    subject: Shares,
+    /// How far each says which passage of that page is.
+    focus: Shares,
+    compared: Words,
+    pub models: Arc<Models>,
 }
 
 /// A page to score, with what its retrievers knew of it.
@@ -39,91 +62,120 @@ pub struct Contender {
     pub page: Arc<Page>,
     /// From 0 to 1.
     pub prior: f32,
+    /// The share of the question's weight in the phrase that names it.
+    pub named: f32,
+    /// How likely the question is to be for its archive, from 0 to 1.
+    pub archive_fit: f32,
+    /// What its archive is called.
+    pub site: String,
     /// What the question asks of this page's subject, if it names it. Empty asks what the subject is.
     pub attribute: Option<String>,
 }
 
+impl Contender {
+    /// A page of which nothing else is known.
+    fn alone(page: Arc<Page>) -> Self {
+        Contender { page, prior: 0.0, named: 0.0, archive_fit: 1.0, site: String::new(), attribute: None }
+    }
+}
+
 impl Scorer {
-    /// The best spans of one page that do not overlap, best first.
-    pub fn spans_of(&self, page: &Arc<Page>, prior: f32, limit: usize) -> Vec<Span> {
-        let mut windows = scoring::score_windows(self, page, prior);
-        windows.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then(a.sentences.start.cmp(&b.sentences.start)));
-        let mut chosen: Vec<Span> = Vec::new();
-        for window in windows {
-            if chosen.len() == limit {
-                break;
+    /// Each word comes with its subject weight and its focus weight. At most 64 count.
+    pub fn new(question: Arc<Question>, mut words: Vec<(String, f32, f32)>, models: Arc<Models>) -> Self {
+        words.truncate(Words::BITS as usize);
+        let subject = Shares::of(words.iter().map(|(_, weight, _)| *weight));
+        let focus = Shares::of(words.iter().map(|(_, _, weight)| *weight));
+        let words: Vec<_> = words.into_iter().map(|(word, _, _)| word).collect();
+        let compared = (0..words.len()).filter(|&word| question.compared.contains(&words[word]));
+        Scorer { compared: compared.fold(0, |all, word| all | 1 << word), question, words, subject, focus, models }
+    }
+
+    /// The best span of one page by the first pass alone, as for a search's snippet.
+    pub fn best_span(&self, page: &Arc<Page>) -> Option<Span> {
+        let contender = Contender::alone(page.clone());
+        let asked = Asked::new(self, &page.language);
+        let windows = self.best_windows(&Matches::new(&asked, &contender), 1);
+        windows.into_iter().next().map(|window| span_of(window, page, 0))
+    }
+
+    /// The best spans of all `contenders`, in the order in which to show them.
+    pub fn best_spans(&self, contenders: &[Contender], penalties: Penalties, limit: usize) -> Vec<Span> {
+        let mut pool = self.pool(contenders, limit);
+        posts::add_top_answers(&mut pool);
+        for (number, contender) in contenders.iter().enumerate() {
+            if let Some(sentences) =
+                contender.attribute.as_ref().and_then(|attribute| stated::find(&contender.page, attribute))
+            {
+                let window = ScoredWindow {
+                    sentences,
+                    score: STATED_SCORE + contender.prior,
+                    features: Features::default(),
+                    held: Held::default(),
+                };
+                pool.push(Span { is_stated: true, ..span_of(window, &contender.page, number) });
             }
-            if !chosen.iter().any(|span| span.overlaps(&window.sentences)) {
-                let features = Features { better_on_page: chosen.len() as f32, ..window.features };
-                chosen.push(self.span(page, window.sentences, features));
-            }
         }
-        chosen
+        selection::select(self, pool, penalties, limit)
     }
 
-    fn span(&self, page: &Arc<Page>, sentences: std::ops::Range<usize>, features: Features) -> Span {
-        Span { page: page.clone(), contender: 0, sentences, score: features.dot(&self.weights), features }
-    }
-
-    fn spans_of_contender(&self, number: usize, contender: &Contender, limit: usize) -> Vec<Span> {
-        let page = &contender.page;
-        let mut spans = posts::with_top_answer(self, self.spans_of(page, contender.prior, limit));
-        if let Some(sentences) = contender.attribute.as_ref().and_then(|attribute| stated::find(page, attribute)) {
-            spans.retain(|span| span.sentences.start < sentences.start || span.sentences.end > sentences.end);
-            let features = Features { stated: 1.0, coverage: 1.0, page_prior: contender.prior, ..Features::default() };
-            spans.insert(0, self.span(page, sentences, features));
+    /// The windows that the ranker scores, with its scores. They may overlap.
+    pub fn pool(&self, contenders: &[Contender], wanted: usize) -> Vec<Span> {
+        let mut by_language: Vec<Asked> = Vec::new();
+        let mut languages = Vec::new();
+        for Contender { page, .. } in contenders {
+            let known = by_language.iter().position(|asked| asked.language.code == page.language.code);
+            languages.push(known.unwrap_or(by_language.len()));
+            by_language.extend(known.is_none().then(|| Asked::new(self, &page.language)));
         }
-        for span in &mut spans {
-            span.contender = number;
-        }
-        spans
-    }
+        let with_language = contenders.par_iter().zip(languages);
+        let pages: Vec<_> =
+            with_language.map(|(contender, language)| Matches::new(&by_language[language], contender)).collect();
+        let size = POOL.max(2 * wanted);
+        let per_page = POOL_PER_PAGE.max(size / pages.len().max(1));
+        let by_page: Vec<_> = pages.par_iter().map(|matches| self.best_windows(matches, per_page)).collect();
 
-    /// The best spans of all `contenders`, without near-duplicates.
-    pub fn best_spans(&self, contenders: &[Contender], limit: usize) -> Vec<Span> {
-        let per_page = SPANS_PER_PAGE.max(limit / contenders.len().max(1));
-        let numbered = contenders.par_iter().enumerate();
-        let mut all: Vec<_> = numbered
-            .flat_map_iter(|(number, contender)| self.spans_of_contender(number, contender, per_page))
+        // Each page's best window is kept whatever its score, as the second pass may see what the first cannot.
+        let mut all: Vec<_> = by_page
+            .into_iter()
+            .enumerate()
+            .flat_map(|(page, windows)| (0..).zip(windows).map(move |(place, window)| (page, place, window)))
             .collect();
-        all.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let mut kept: Vec<Worded> = Vec::new();
-        for span in all {
-            if kept.len() == limit {
-                break;
-            }
-            let next = Worded::new(span);
-            if !kept.iter().any(|earlier| next.repeats(earlier)) {
-                kept.push(next);
-            }
+        all.sort_by(|(_, _, a), (_, _, b)| b.score.total_cmp(&a.score));
+        let kept = all.into_iter().enumerate().filter(|(rank, (_, place, _))| *rank < size || *place == 0);
+        let mut pool: Vec<_> =
+            kept.map(|(_, (page, _, window))| span_of(window, &contenders[page].page, page)).collect();
+        details::rescore(self, &mut pool, &pages);
+        pool
+    }
+
+    /// Best first.
+    fn best_windows(&self, matches: &Matches, limit: usize) -> Vec<ScoredWindow> {
+        let mut windows = scoring::score_windows(self, matches);
+        let order = |a: &ScoredWindow, b: &ScoredWindow| {
+            b.score.total_cmp(&a.score).then(a.sentences.start.cmp(&b.sentences.start))
+        };
+        if windows.len() > limit {
+            windows.select_nth_unstable_by(limit, order);
+            windows.truncate(limit);
         }
-        kept.into_iter().map(|worded| worded.span).collect()
+        windows.sort_unstable_by(order);
+        windows
     }
 }
 
-/// A span with the set of its terms.
-struct Worded {
-    span: Span,
-    terms: FxHashSet<TermId>,
-}
-
-impl Worded {
-    fn new(span: Span) -> Self {
-        let terms = span.page.analysis().terms_in(span.sentences.clone()).iter().copied().collect();
-        Worded { span, terms }
-    }
-
-    fn repeats(&self, other: &Worded) -> bool {
-        // Look-alikes on one page are different rows of a table.
-        let is_same_page = self.span.contender == other.span.contender;
-        let coverage_gap = (self.span.features.coverage - other.span.features.coverage).abs();
-        let needed = DUPLICATE_OVERLAP * self.terms.len().max(other.terms.len()) as f32;
-        !is_same_page
-            && coverage_gap < DUPLICATE_COVERAGE_GAP
-            && self.terms.len().min(other.terms.len()) as f32 >= needed
-            && self.terms.intersection(&other.terms).count() as f32 >= needed
+fn span_of(window: ScoredWindow, page: &Arc<Page>, contender: usize) -> Span {
+    let ScoredWindow { sentences, features, held, score } = window;
+    Span {
+        page: page.clone(),
+        contender,
+        sentences,
+        score,
+        features,
+        details: Details::default(),
+        held,
+        is_stated: false,
     }
 }
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

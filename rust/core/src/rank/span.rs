@@ -1,56 +1,76 @@
 //! A scored run of whole sentences.
 
-use super::Features;
-use crate::document::{BlockKind, Section, to_usize};
+use super::asked::Words;
+use super::{Details, Features};
+use crate::document::{Definition, Section};
 use crate::page::Page;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// In bytes. A longer header would crowd out the rows that it explains.
-const LONGEST_HEADER: usize = 500;
+/// Where a span has each of the question's words.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Held {
+    pub own: Words,
+    /// In the term that it defines.
+    pub term: Words,
+    pub headings: Words,
+    pub title: Words,
+    pub site: Words,
+    /// Anywhere on its page, and several times there.
+    pub page: Words,
+    pub often: Words,
+}
+
+impl Held {
+    pub fn with_context(&self) -> Words {
+        self.own | self.term | self.headings | self.title | self.site
+    }
+}
 
 #[derive(Clone)]
 pub struct Span {
     pub page: Arc<Page>,
     /// Which of the contenders the page was.
     pub contender: usize,
-    pub(super) sentences: Range<usize>,
+    pub(crate) sentences: Range<usize>,
     pub score: f32,
     pub features: Features,
+    pub details: Details,
+    pub held: Held,
+    /// Whether it is where the page that the question names states the attribute asked for.
+    pub is_stated: bool,
 }
 
 impl Span {
-    pub(super) fn overlaps(&self, sentences: &Range<usize>) -> bool {
-        self.sentences.start < sentences.end && sentences.start < self.sentences.end
+    pub(super) fn overlaps(&self, other: &Span) -> bool {
+        self.contender == other.contender
+            && self.sentences.start < other.sentences.end
+            && other.sentences.start < self.sentences.end
+    }
+
+    /// In the order of [`super::feature_names`].
+    pub fn values(&self) -> Vec<f32> {
+        [&self.features.values()[..], &self.details.values()].concat()
     }
 
     pub fn section(&self) -> &Section {
         &self.page.document.sections[self.page.block_of(self.sentences.start).section as usize]
     }
 
-    /// Rows come with their table's header, and code with both of its fences.
-    pub fn text(&self) -> String {
-        let (first, last) = (self.sentences.start, self.sentences.end - 1);
-        let sentences = &self.page.analysis().sentences;
-        let range = sentences[first].range.start..sentences[last].range.end;
-        let (opening, closing) = (self.page.block_of(first), self.page.block_of(last));
-        let mut text = String::new();
-        if let Some(header) = self.table_header() {
-            text = format!("{header}\n");
-        } else if opening.kind == BlockKind::Code && range.start > opening.range.start {
-            text.push_str("```\n");
-        }
-        text.push_str(&self.page.document.text[to_usize(&range)]);
-        if closing.kind == BlockKind::Code && range.end < closing.range.end {
-            text.push_str("\n```");
-        }
-        text
+    pub fn definition(&self) -> Option<&Definition> {
+        self.page.document.definition_of(self.page.analysis().sentences[self.sentences.start].block as usize)
     }
 
-    fn table_header(&self) -> Option<&str> {
-        let document = &self.page.document;
-        let header = document.header_of(self.page.analysis().sentences[self.sentences.start].block as usize)?;
-        let text = document.block_text(header);
-        (text.len() < LONGEST_HEADER && text.contains(char::is_alphanumeric)).then_some(text)
+    /// The term that it defines, or else its heading.
+    pub(super) fn place_name(&self) -> &str {
+        self.definition().map_or(&self.section().title, |definition| self.page.document.term(definition))
+    }
+
+    pub(super) fn place_id(&self) -> &str {
+        self.definition().map_or(&self.section().id, |definition| &definition.id)
+    }
+
+    pub(super) fn own_text(&self) -> &str {
+        self.page.text_of(&self.sentences)
     }
 }

@@ -5,7 +5,7 @@ use crate::page::Page;
 use std::ops::Range;
 
 /// The size that a window aims for, in characters. Sizes from 250 to 400 were tried on the tuning sets.
-pub const WINDOW: usize = 250;
+pub const WINDOW: usize = 200;
 // The rest were set by judgement.
 const LARGEST: usize = WINDOW + WINDOW / 5;
 /// A smaller window takes in the next sentence however long that is.
@@ -40,23 +40,32 @@ fn flow(kind: BlockKind) -> Option<Flow> {
     }
 }
 
-pub fn may_start_in(kind: BlockKind) -> bool {
-    flow(kind).is_some()
+/// A term is like a heading, unless nothing describes it.
+pub fn may_start_at(page: &Page, sentence: usize) -> bool {
+    let (document, block) = (&page.document, page.block_of(sentence));
+    let is_term = block.definition.map(|number| &document.definitions[number as usize]).is_some_and(|definition| {
+        let last = &document.blocks[definition.blocks.end as usize - 1];
+        block.range.end <= definition.term.end && last.range.end > definition.term.end
+    });
+    flow(block.kind).is_some() && !is_term
 }
 
 impl Window {
     pub fn starting_at(page: &Page, first: usize) -> Self {
         let sentences = &page.analysis().sentences;
-        let own_flow = flow(page.block_of(first).kind);
+        let (own_flow, definition) = (flow(page.block_of(first).kind), page.block_of(first).definition);
         let mut window = Window { sentences: first..first + 1, size: sentences[first].size.into() };
         for (number, next) in sentences.iter().enumerate().skip(first + 1) {
             let (previous, kind, size) = (&sentences[number - 1], page.block_of(number).kind, window.size);
-            let ends_in_colon = page.document.text[..previous.range.end as usize].ends_with(':');
-            let is_introduced = ends_in_colon && size < LARGEST_INTRODUCTION;
+            let is_introduced =
+                || size < LARGEST_INTRODUCTION && page.document.text[..previous.range.end as usize].ends_with(':');
             let fits = size < SMALLEST || size < WINDOW && size + usize::from(next.size) <= LARGEST;
             let opens_paragraph = kind == BlockKind::Paragraph && next.block != previous.block;
             let follows = !opens_paragraph || size < SMALLEST_PARAGRAPH;
-            if flow(kind) != own_flow || !(is_introduced || fits && follows) {
+            if flow(kind) != own_flow
+                || page.block_of(number).definition != definition
+                || !(fits && follows || is_introduced())
+            {
                 break;
             }
             window.sentences.end += 1;

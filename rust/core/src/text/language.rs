@@ -6,12 +6,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use snowball_stemmers_rs::{Algorithm, Stemmer};
 use std::cell::RefCell;
 use std::hash::BuildHasher;
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 /// The hash of a stem. Passages are stored and compared as these.
 pub type TermId = u32;
 
 const QUESTION_WORDS: &str = include_str!("../../data/question_words.txt");
+const EVERYDAY_WORDS: &str = include_str!("../../data/everyday_words.txt");
+const RELATED_WORDS: &str = include_str!("../../data/related_words.txt");
 /// Stemming costs twenty times a lookup, so each thread remembers this many words.
 const REMEMBERED_STEMS: usize = 100_000;
 /// Xapian drops longer terms too.
@@ -35,7 +37,22 @@ pub enum Expects {
     Date,
     Number,
     Name,
+    Steps,
     Anything,
+}
+
+/// What a word may do in a question, besides naming its subject. `question_words.txt` explains each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum WordUse {
+    Everyday,
+    Polite,
+    Asks,
+    Auxiliary,
+    Requests,
+    Refers,
+    Aspect,
+    Compares,
+    Joins,
 }
 
 pub struct Language {
@@ -44,6 +61,9 @@ pub struct Language {
     stemmer: Option<Stemmer>,
     stop_words: FxHashSet<String>,
     cues: Vec<(Expects, String)>,
+    uses: FxHashSet<(WordUse, String)>,
+    everyday_stems: OnceLock<FxHashSet<String>>,
+    related_groups: OnceLock<Vec<Vec<TermId>>>,
 }
 
 impl Language {
@@ -62,7 +82,7 @@ impl Language {
         // NLTK's English list drops words that questions turn on, such as "won", so ours stands alone.
         let published = stop_words::lookup(&code).filter(|_| code != "en").unwrap_or_default();
         let mut stop_words: FxHashSet<_> = published.iter().map(|word| plain_letters(word)).collect();
-        let mut cues = Vec::new();
+        let (mut cues, mut uses) = (Vec::new(), FxHashSet::default());
         for line in QUESTION_WORDS.lines() {
             let Some((kind, phrases)) = line.strip_prefix(&code).and_then(|rest| rest.split_once(':')) else {
                 continue;
@@ -73,10 +93,54 @@ impl Language {
                 " date" => cues.extend(phrases.map(|phrase| (Expects::Date, phrase))),
                 " number" => cues.extend(phrases.map(|phrase| (Expects::Number, phrase))),
                 " name" => cues.extend(phrases.map(|phrase| (Expects::Name, phrase))),
+                " steps" => cues.extend(phrases.map(|phrase| (Expects::Steps, phrase))),
+                " polite" => uses.extend(phrases.map(|word| (WordUse::Polite, word))),
+                " asks" => uses.extend(phrases.map(|word| (WordUse::Asks, word))),
+                " auxiliary" => uses.extend(phrases.map(|word| (WordUse::Auxiliary, word))),
+                " requests" => uses.extend(phrases.map(|word| (WordUse::Requests, word))),
+                " refers" => uses.extend(phrases.map(|word| (WordUse::Refers, word))),
+                " aspect" => uses.extend(phrases.map(|word| (WordUse::Aspect, word))),
+                " compares" => uses.extend(phrases.map(|word| (WordUse::Compares, word))),
+                " joins" => uses.extend(phrases.map(|word| (WordUse::Joins, word))),
                 _ => {}
             }
         }
-        Language { stemmer: snowball_stemmer(&code), code, stop_words, cues }
+        Language {
+            stemmer: snowball_stemmer(&code),
+            code,
+            stop_words,
+            cues,
+            uses,
+            everyday_stems: OnceLock::new(),
+            related_groups: OnceLock::new(),
+        }
+    }
+
+    pub fn has_use(&self, word: &str, wanted: WordUse) -> bool {
+        match wanted {
+            WordUse::Everyday => self.everyday_stems.get_or_init(|| self.everyday()).contains(&self.stem(word)),
+            WordUse::Aspect => {
+                let stem = self.stem(word);
+                self.uses.iter().any(|(listed, other)| *listed == wanted && self.stem(other) == stem)
+            }
+            _ => self.uses.contains(&(wanted, plain_letters(word))),
+        }
+    }
+
+    fn everyday(&self) -> FxHashSet<String> {
+        self.lines_of(EVERYDAY_WORDS).flat_map(str::split_whitespace).map(|word| self.stem(word)).collect()
+    }
+
+    /// Of a list of English words. Other languages have none.
+    fn lines_of(&self, list: &'static str) -> impl Iterator<Item = &'static str> {
+        list.lines().filter(|line| self.code == "en" && !line.starts_with('#'))
+    }
+
+    /// The terms that may be used in place of this one, as "death" is of "die". It may be among them.
+    pub fn related(&self, term: TermId) -> impl Iterator<Item = TermId> {
+        let groups =
+            self.related_groups.get_or_init(|| self.lines_of(RELATED_WORDS).map(|line| self.terms_of(line)).collect());
+        groups.iter().filter(move |group| group.contains(&term)).flatten().copied()
     }
 
     pub fn is_stop_word(&self, word: &str) -> bool {
@@ -85,27 +149,25 @@ impl Language {
 
     /// The distinct words of a query that carry meaning, lowercased, in order.
     pub fn content_words(&self, query: &str) -> Vec<String> {
+        let mut seen = FxHashSet::default();
+        let meaningful = self.judged_words(query).into_iter().filter(|(_, is_meaningful)| *is_meaningful);
+        meaningful.filter(|(word, _)| seen.insert(self.term(word.text))).map(|(word, _)| word.lowercase()).collect()
+    }
+
+    /// Each word of a query, and whether it carries meaning. If none would, all do.
+    pub fn judged_words<'a>(&self, query: &'a str) -> Vec<(Word<'a>, bool)> {
         let mut all = Vec::new();
         words(query, |word| all.push(word));
         let spoiled = self.places_of_paired_stop_words(&all);
         let is_all_capitals = !query.chars().any(char::is_lowercase);
-        let is_meaningful = |word: &&Word| {
+        let is_meaningful = |word: &Word| {
             // "WHO" and "US" are names when the rest is not in capitals.
             let is_acronym =
                 !is_all_capitals && word.text.len() > 1 && word.text.bytes().all(|b| b.is_ascii_uppercase());
             !word.places().any(|place| spoiled.contains(&place)) && (is_acronym || !self.is_stop_word(word.text))
         };
-        let mut chosen: Vec<_> = all.iter().filter(is_meaningful).collect();
-        if chosen.is_empty() {
-            chosen = all.iter().collect();
-        }
-        let (mut seen, mut distinct) = (FxHashSet::default(), Vec::new());
-        for word in chosen {
-            if seen.insert(self.term(word.text)) {
-                distinct.push(word.text.to_lowercase().replace('’', "'"));
-            }
-        }
-        distinct
+        let has_meaningful = all.iter().any(is_meaningful);
+        all.iter().map(|word| (*word, !has_meaningful || is_meaningful(word))).collect()
     }
 
     /// A stop word of two characters, such as 什么, also spoils the pairs that overlap it.
@@ -171,6 +233,13 @@ impl Language {
 
     pub fn content_terms(&self, text: &str) -> Vec<TermId> {
         self.content_words(text).iter().map(|word| self.term(word)).collect()
+    }
+
+    /// Those of `words` that `text` has in no form.
+    pub fn missing_from(&self, text: &str, mut words: Vec<String>) -> Vec<String> {
+        let terms = self.terms_of(text);
+        words.retain(|word| !terms.contains(&self.term(word)));
+        words
     }
 
     pub fn terms_of(&self, text: &str) -> Vec<TermId> {

@@ -7,7 +7,7 @@ mod sentences;
 mod words;
 
 pub use fold::{fold, fold_into};
-pub use language::{Expects, Language, TermId, cut_stems, snowball_stemmer};
+pub use language::{Expects, Language, TermId, WordUse, cut_stems, snowball_stemmer};
 pub use marks::{Marks, compare_marks};
 pub use sentences::sentences;
 pub use words::{Word, is_unspaced, word_count, words};

@@ -11,6 +11,10 @@ pub struct Word<'a> {
 }
 
 impl Word<'_> {
+    pub fn lowercase(&self) -> String {
+        self.text.to_lowercase().replace('’', "'")
+    }
+
     /// Where each of its characters starts in the text.
     pub fn places(&self) -> impl Iterator<Item = usize> {
         self.text.char_indices().map(|(at, _)| self.start + at)

@@ -11,7 +11,7 @@ use crate::zim::EntryId;
 use std::path::Path;
 use std::sync::Arc;
 use tantivy::collector::{Count, TopDocs};
-use tantivy::query::{BooleanQuery, FuzzyTermQuery, Occur, Query, TermQuery};
+use tantivy::query::{Bm25StatisticsProvider, BooleanQuery, FuzzyTermQuery, Occur, Query, TermQuery};
 use tantivy::schema::{FAST, Field, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 use tantivy::{DocAddress, Index, ReloadPolicy, Searcher, Term};
 
@@ -57,9 +57,19 @@ impl PassageIndex {
         Term::from_field_text(field, &self.language.stem(word))
     }
 
+    /// The number of words in all passages.
+    pub fn length(&self) -> Result<u64> {
+        Ok(self.searcher.total_num_tokens(PASSAGE)?)
+    }
+
     /// How many pages hold `word`.
     pub fn frequency(&self, word: &str) -> Result<u64> {
         Ok(self.searcher.doc_freq(&self.term(PAGE, word))?)
+    }
+
+    /// How many pages hold `word`, and how many passages.
+    pub fn usage(&self, word: &str) -> Result<(u64, u64)> {
+        Ok((self.frequency(word)?, self.searcher.doc_freq(&self.term(PASSAGE, word))?))
     }
 
     /// A word that ends in `*` is a prefix.

@@ -115,10 +115,20 @@ impl FullText {
         self.terms.of(word)
     }
 
+    /// The number of words in all pages.
+    pub fn length(&self) -> f32 {
+        self.average_length * self.document_count as f32
+    }
+
     /// How many pages hold `word`.
     pub fn frequency(&self, word: &str) -> Result<u32> {
+        Ok(self.usage(word)?.0)
+    }
+
+    /// How many pages hold `word`, and how often it occurs in all.
+    pub fn usage(&self, word: &str) -> Result<(u32, u64)> {
         let term = self.term(word);
-        if term.is_empty() { Ok(0) } else { postings::frequency(&self.postings, &term) }
+        if term.is_empty() { Ok((0, 0)) } else { postings::frequencies(&self.postings, &term) }
     }
 
     /// The path and the score of each of the best pages with any of these words, which come with their weights.

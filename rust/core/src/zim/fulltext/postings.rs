@@ -35,9 +35,11 @@ pub struct Postings<'a> {
     pub len: u32,
 }
 
-/// How many documents hold `term`. Only the head of its list is read.
-pub fn frequency(tree: &Tree, term: &str) -> Result<u32> {
-    tree.get(term.as_bytes())?.map_or(Ok(0), |value| Bytes(&value).small_varint())
+/// How many documents hold `term`, and how often it occurs in all. Only the head of its list is read.
+pub fn frequencies(tree: &Tree, term: &str) -> Result<(u32, u64)> {
+    let Some(value) = tree.get(term.as_bytes())? else { return Ok((0, 0)) };
+    let mut bytes = Bytes(&value);
+    Ok((bytes.small_varint()?, bytes.varint()?))
 }
 
 impl<'a> Postings<'a> {
