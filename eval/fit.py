@@ -1,85 +1,76 @@
-"""Fits the passage scorer's weights, and prints them for rust/core/src/rank/features.rs.
+"""Fits the models in openzim_fast/fitted, and reports on questions that they were not fitted on.
 
-    python eval/fit.py
+    python eval/fit.py BIG [--steps STEP...] [--set NAME=VALUE]...
 
-The loss is softmax cross-entropy over each question's passages, where any that holds an answer is right.
+Each step asks every question with the models as they stand, and fits on what it sees. The ranker's features depend on
+the words' weights, so run it twice after changing a word's features. A model is also fitted once without each fold
+of the questions, and the report judges each fold with the models that were not fitted on it.
 """
 
-import tempfile
+import argparse
+import shutil
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 
-import numpy as np
-from judging import archive_for, questions
-from measuring import steady_settings
-from numpy.typing import NDArray
-from openzim_fast import Library, _core
-from openzim_fast.results import Answer
+import msgspec
+from fitting import calibration, models, report
+from fitting.pools import Examples, pool_of
+from fitting.sets import FOLDS, Job, confidence_sets, for_each_question, reported_sets, split_by_fold, training_sets
+from measuring import QuestionSet, parameters_with
+from openzim_fast import fitted
+from openzim_fast.fitted import Stored
+from openzim_fast.parameters import Parameters
 
-# Real search questions count double, and the translations are thinned so that they do not dominate.
-SETS = {"nq": (1, 2.0), "xquad": (1, 1.0), "xquad_de": (8, 1.0), "xquad_ru": (8, 1.0), "xquad_zh": (8, 1.0)}
-PASSAGES = 100
-DECAY = 0.001
-# No other feature may count against a passage. These sets favour short pages, have few tables,
-# hold no bare names, and often lack the article that a question names. Some weights are kept from following them.
-FLOORS = {
-    "page_length": -1.5,
-    "tabular": -0.8,
-    "heading": 0.7,
-    "page_prior": 0.8,
-    "title_asked": 1.2,
-    "page_bm25": 2.0,
-    "lead": 0.5,
-}
-# These depend on the order of the other passages, or on the plan.
-UNFITTED = ("better_on_page", "restates_question", "stated")
-WEIGHTS = {name: weight for name, weight in _core.feature_weights() if name not in UNFITTED}
-STEPS, LEARNING_RATE, MOMENTUM = 400, 0.5, 0.9
+STEPS = ("ranking", "confidence", "report")
+WORK = Path(__file__).resolve().parents[1] / "target" / "fitting"
+CACHE = str(WORK / "cache")
+FOLDERS = [WORK / f"without_fold_{fold}" for fold in range(FOLDS)]
 
-Example = tuple[NDArray[np.float64], NDArray[np.bool_]]
-"""For one question, each passage's features and whether it holds an answer."""
+Models = Mapping[str, Stored]
 
 
-def examples(name: str, half: str, step: int) -> list[Example]:
-    found = []
-    with tempfile.TemporaryDirectory() as cache, Library(archive_for(name), steady_settings(cache)) as library:
-        for question in questions(name, half)[::step]:
-            reply = library.ask(question.text, limit=PASSAGES, explain=True)
-            if not isinstance(answer := reply.results[0], Answer) or not answer.passages:
-                continue
-            [scored] = [stage.rows for stage in reply.trace if stage.name == "score"]
-            features = [[row.get(feature, 0.0) for feature in WEIGHTS] for row in scored]
-            right = [question.is_answered_by(passage.text) for passage in answer.passages]
-            found.append((np.array(features), np.array(right)))
-    return found
+def store(found: Models, folder: Path) -> None:
+    for name, model in found.items():
+        (folder / f"{name}.json").write_bytes(msgspec.json.encode(model) + b"\n")
 
 
-def fit(weighted: list[tuple[Example, float]], weights: NDArray[np.float64]) -> NDArray[np.float64]:
-    momentum, total = np.zeros_like(weights), sum(weight for _, weight in weighted)
-    floors = np.array([FLOORS.get(name, 0) for name in WEIGHTS])
-    for _ in range(STEPS):
-        gradient = DECAY * weights
-        for (features, right), weight in weighted:
-            odds = np.exp(features @ weights)
-            gradient += weight / total * (odds / odds.sum() - odds * right / (odds * right).sum()) @ features
-        momentum = MOMENTUM * momentum - gradient
-        weights = np.maximum(weights + LEARNING_RATE * momentum, floors)
-    return weights
+def fit_each(fit_without: Callable[[int | None], Models]) -> None:
+    store(fit_without(None), fitted.FOLDER)
+    for fold, folder in enumerate(FOLDERS):
+        store(fit_without(fold), folder)
 
 
-def share_in_top(found: list[Example], weights: NDArray[np.float64], top: int) -> float:
-    hits = sum(right.any() and right[np.argsort(-features @ weights)[:top]].any() for features, right in found)
-    return round(100 * hits / len(found), 1)
+def fit_ranking(sets: Iterable[QuestionSet], parameters: Parameters) -> None:
+    found = for_each_question(pool_of, [Job(each, parameters) for each in sets], CACHE)
+    examples = Examples([(name, question, pool) for name, question, pool in found if pool])
+    fit_each(lambda fold: models.for_ranking(examples.where(examples.folds != fold)))
+
+
+def fit_confidence(sets: Sequence[QuestionSet], parameters: Parameters) -> None:
+    """On replies that are as good as those to new questions will be, and not cut short for being weak."""
+    trusting = msgspec.structs.replace(parameters, trusted_confidence=0, trusted_for_facts=0, least_confidence=0)
+    found = for_each_question(calibration.observe, split_by_fold(sets, trusting, FOLDERS), CACHE)
+    observed = calibration.Observed([(name, question, seen) for name, question, seen in found if seen])
+    fit_each(lambda fold: {"confidence": calibration.model(observed, observed.folds != fold)})
 
 
 def main() -> None:
-    current = np.array(list(WEIGHTS.values()))
-    tuning = {name: examples(name, "tuning", step) for name, (step, _) in SETS.items()}
-    fitted = fit([(each, SETS[name][1]) for name in SETS for each in tuning[name] if each[1].any()], current)
-    for name, (step, _) in SETS.items():
-        for half, found in (("tuning", tuning[name]), ("held-out", examples(name, "held-out", step))):
-            before, after = (share_in_top(found, weights, 5) for weights in (current, fitted))
-            print(f"{name:9}{half:9} top 5: {before} -> {after}; in the pool: {share_in_top(found, fitted, PASSAGES)}")
-    for name, weight in zip(WEIGHTS, fitted, strict=True):
-        print(f"    {name}: {weight:.2f},")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("big", type=Path, help="the archive that ../shared/tools/build-big-archive makes")
+    parser.add_argument("--steps", nargs="+", choices=STEPS, default=STEPS)
+    parser.add_argument("--set", action="append", default=[], dest="changes", metavar="NAME=VALUE")
+    options = parser.parse_args()
+    parameters = parameters_with(options.changes)
+    for folder in FOLDERS:
+        if not folder.exists():
+            shutil.copytree(fitted.FOLDER, folder)
+    if "ranking" in options.steps:
+        fit_ranking(training_sets(options.big), parameters)
+    if "confidence" in options.steps:
+        fit_confidence(confidence_sets(options.big, WORK), parameters)
+    if "report" in options.steps:
+        jobs = split_by_fold(reported_sets(options.big), parameters, FOLDERS)
+        report.show(for_each_question(report.judge, jobs, CACHE))
 
 
 if __name__ == "__main__":

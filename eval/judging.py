@@ -58,10 +58,8 @@ def read_questions(file: Path) -> list[Question]:
     return [Question(row["question"], tuple(row.get("answers", ())), tuple(row.get("pages", ()))) for row in rows]
 
 
-def questions(name: str, half: str | None = None) -> list[Question]:
-    """Weights and thresholds are set on the `tuning` half, the even lines. The odd ones are `held-out`."""
-    found = read_questions(SHARED / "questions" / f"{name}.jsonl")
-    return {None: found, "tuning": found[::2], "held-out": found[1::2]}[half]
+def questions(name: str) -> list[Question]:
+    return read_questions(SHARED / "questions" / f"{name}.jsonl")
 
 
 def archive_for(name: str) -> Path:

@@ -14,7 +14,9 @@ from openzim_fast.results import Answer, Reply
 from openzim_fast.retrieve import questions as asking
 from openzim_fast.retrieve import searches
 from own_corpus import own_questions, write_own_archive
+from symbol_questions import identifier_questions, option_questions
 
+SYMBOL_SETS = (("identifiers", "python", identifier_questions), ("options", "commands", option_questions))
 POOL = 40
 REPLY_CHARS = 2000
 
@@ -45,6 +47,8 @@ def question_sets() -> Iterator[QuestionSet]:
             yield QuestionSet(name, write_own_archive(Path(folder), indexed=indexed), own_questions())
     for name in SHARED_SETS if (SHARED / "questions").exists() else ():
         yield QuestionSet(name, archive_for(name), questions(name))
+    for name, folder, make in SYMBOL_SETS if (SHARED / "questions").exists() else ():
+        yield QuestionSet(name, archive_for(folder), make(archive_for(folder)))
 
 
 def steady_settings(cache: str, **more: str) -> Settings:
@@ -75,11 +79,15 @@ def _answers(reply: Reply) -> list[Answer]:
     return [result for result in reply.results if isinstance(result, Answer)]
 
 
+def warns(reply: Reply) -> bool:
+    answers = _answers(reply)
+    return len(answers) == len(reply.results) and all(each.weak for each in answers)
+
+
 def measure(library: Library, question: Question) -> Result:
     reply = library.ask(question.text)
     if not question.is_answerable:
-        answers = _answers(reply)
-        return Result(doubt=len(answers) == len(reply.results) and all(each.weak for each in answers))
+        return Result(doubt=warns(reply))
     if question.is_answered_by(reply.text[:REPLY_CHARS]):
         return Result(page=True, pool=True, hit=True)
     answers = _answers(library.ask(question.text, limit=POOL))
