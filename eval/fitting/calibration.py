@@ -17,7 +17,13 @@ from fitting.pools import Floats
 from fitting.sets import fold_of, question_weights
 
 # These keep the model sensible on archives unlike those that it was fitted on.
-RISING = {"score", "margin", "page_margin", "same_page"}
+RISING = {
+    "score",
+    "margin",
+    "page_margin",
+    "same_page",
+    *(f"best_{name}" for name in ("quick", "careful", "cosine", "lead_cosine", "multilingual_cosine")),
+}
 FALLING = {
     *("corrections", "symbols_lacking", "symbol_share_lacking", "option_of_another_command"),
     *(

@@ -116,30 +116,25 @@ def _held_in(place: int, pools: Sequence[Pool]) -> sparse.csr_array:
     return sparse.block_diag([sparse.csr_array(each.astype(np.float32)) for each in bits], format="csr")
 
 
-def _linear(examples: Examples, count: int) -> Floats:
-    values = np.ascontiguousarray(examples.values[:, :count])
+def _linear(examples: Examples, bounds: Bounds) -> Floats:
+    """Of as many features as there are bounds."""
+    values = np.ascontiguousarray(examples.values[:, : len(bounds)])
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         value, gradient, _ = examples.loss((values @ weights.astype(np.float32)).astype(np.float64))
         return value, (gradient.astype(np.float32) @ values).astype(np.float64)
 
-    bounds = bounds_for([direction(name) for name in FEATURES[:count]])
-    # A gap is a sum of other features, and would only blur what each of them adds.
-    bounds = [(0, 0) if "gap" in name else each for name, each in zip(FEATURES, bounds, strict=False)]
-    return minimise(loss, np.zeros(count), DECAY, bounds)
+    return minimise(loss, np.zeros(len(bounds)), DECAY, bounds)
 
 
-def first_pass(examples: Examples) -> dict[str, Stored]:
-    return {"first_pass": as_stored(FEATURES[:FIRST_PASS], _linear(examples, FIRST_PASS))}
-
-
-def ranker(examples: Examples) -> dict[str, Stored]:
+def with_trees(
+    examples: Examples, names: Sequence[str], directions: Sequence[int], bounds: Bounds, count: int, depth: int
+) -> Stored:
     """The trees correct a weighted sum, which carries over better to archives unlike those fitted on."""
-    weights = _linear(examples, len(FEATURES))
+    weights = _linear(examples, bounds)
     options = {"objective": lambda scores, _: examples.loss(scores)[1:], **BOOSTING}
     data = lightgbm.Dataset(examples.values, examples.right, init_score=examples.values @ weights)
-    trees = boosted(data, options, [direction(name) for name in FEATURES], TREES, DEPTH)
-    return {"ranker": as_stored(FEATURES, weights, trees)}
+    return as_stored(names, weights, boosted(data, options, directions, count, depth))
 
 
 def boosted(
@@ -165,4 +160,11 @@ def _complete(root: dict[str, Any], depth: int) -> Tree:
 
 
 def for_ranking(examples: Examples) -> dict[str, Stored]:
-    return word_weights(examples) | first_pass(examples) | ranker(examples)
+    directions = [direction(name) for name in FEATURES]
+    # A gap is a sum of other features, and would only blur what each of them adds.
+    bounds = [(0, 0) if "gap" in name else each for name, each in zip(FEATURES, bounds_for(directions), strict=True)]
+    return {
+        **word_weights(examples),
+        "first_pass": as_stored(FEATURES[:FIRST_PASS], _linear(examples, bounds[:FIRST_PASS])),
+        "ranker": with_trees(examples, FEATURES, directions, bounds, TREES, DEPTH),
+    }

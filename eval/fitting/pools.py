@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from judging import Question
 from numpy.typing import NDArray
-from openzim_fast import Library
+from openzim_fast import Library, _core
 from openzim_fast.context import Context, run
 from openzim_fast.operations.questions import prepared
 from openzim_fast.query import planning
 from openzim_fast.query.sentence import checked
 from openzim_fast.retrieve.pipeline import rank
 from openzim_fast.retrieve.questions import QuestionRecipe
+from openzim_fast.retrieve.retriever import Query
 
 from fitting.sets import fold_of, question_weights
 
@@ -25,25 +26,35 @@ class Pool(NamedTuple):
     values: NDArray[np.float32]
     """By window and feature."""
     right: NDArray[np.bool_]
-    held: NDArray[np.uint64]
+    held: NDArray[np.uint64] | None = None
     """By window and place, the words that it has there."""
-    words: NDArray[np.float32]
+    words: NDArray[np.float32] | None = None
     """By word and feature."""
+
+
+def ranked(question: Question, context: Context) -> tuple[QuestionRecipe, Query]:
+    recipe = QuestionRecipe(*prepared(planning.question(checked(question.text), context), context), 1, context)
+    return recipe, rank(recipe, context).query
+
+
+def rights(question: Question, spans: Sequence[_core.Span], recipe: QuestionRecipe) -> list[bool]:
+    paths = [f"{each.archive.name}/{each.page.path}" for each in recipe.contenders]
+    # A synopsis lists every option and explains none.
+    wants_option = any(answer.startswith("-") for answer in question.answers)
+    return [
+        question.is_answered_by(f"{paths[span.contender]}#{span.anchor.id}\n{span.text}")
+        and not (wants_option and span.text.startswith("```"))
+        for span in spans
+    ]
 
 
 def pool_of(library: Library, question: Question) -> Pool | None:
     """`None` if no window is right, or all are."""
 
     def operation(whole: Context) -> Pool | None:
-        context = whole.within(None)
-        recipe = QuestionRecipe(*prepared(planning.question(checked(question.text), context), context), 1, context)
-        query = rank(recipe, context).query
+        recipe, query = ranked(question, whole.within(None))
         spans = query.scorer.pool([each.for_core for each in recipe.contenders])
-        paths = [f"{each.archive.name}/{each.page.path}" for each in recipe.contenders]
-        if any(answer.startswith("-") for answer in question.answers):
-            # A synopsis lists every option and explains none.
-            spans = [span for span in spans if not span.text.startswith("```")]
-        right = [question.is_answered_by(f"{paths[span.contender]}#{span.anchor.id}\n{span.text}") for span in spans]
+        right = rights(question, spans, recipe)
         if not any(right) or all(right):
             return None
         return Pool(

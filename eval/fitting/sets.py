@@ -1,6 +1,8 @@
 """What the models are fitted on, and how the questions are shared out for cross-validation."""
 
+import functools
 import random
+import tempfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -21,6 +23,8 @@ from openzim_fast.parameters import Parameters
 from openzim_fast.sample import sample_entries
 from own_corpus import own_questions
 
+from fitting.remembering import RememberingRunner
+
 T = TypeVar("T")
 FOLDS = 4
 REAL = ("health", "python", "commands", "qa")
@@ -31,6 +35,7 @@ _TRANSLATION_STEP = 6
 _TINY_STEP = 2
 _CHATTY = (("nq", 3), ("xquad", 3), ("python", 2))
 _BIG = ("big_nq", "big_trec", "big_webq")
+MAIN = (*REAL, "nq", "xquad", *_BIG)
 _MISPLACED = {
     "health": ("python", "commands", "qa"),
     "python": ("schools", "health", "qa"),
@@ -40,6 +45,20 @@ _MISPLACED = {
 }
 # These ask the questions of other sets again, and count half.
 _DERIVED = ("all_", "chatty_", "misplaced_")
+# A set whose name starts so is asked with the models, or with vectors too.
+WITH_VECTORS = ("vectors_", "crossed_")
+WITH_MODELS = ("models_", *WITH_VECTORS)
+VECTOR_ARCHIVES = (*REAL, "xquad_ru")
+# The models are ten times slower, and so are asked no more of each set than this.
+_MOST_WITH_MODELS = {
+    "xquad_": 60,
+    "chatty_": 100,
+    "all_": 80,
+    "misplaced_": 40,
+    "identifiers": 60,
+    "options": 60,
+    "": 420,
+}
 _BATCH = 400
 
 
@@ -54,7 +73,9 @@ def fold_of(question: Question) -> int:
 def question_weights(set_names: Sequence[str]) -> NDArray[np.float64]:
     """A set counts as the root of its size, so that neither the large nor the small ones decide alone."""
     counts = Counter(set_names)
-    weights = np.array([counts[name] ** -0.5 / (2 if name.startswith(_DERIVED) else 1) for name in set_names])
+    weights = np.array(
+        [counts[name] ** -0.5 / (2 if any(part in name for part in _DERIVED) else 1) for name in set_names]
+    )
     return weights / weights.mean()
 
 
@@ -101,6 +122,29 @@ def confidence_sets(big: Path, work: Path) -> list[QuestionSet]:
     return training_sets(big) + misplaced + on_tiny
 
 
+def with_models(sets: Sequence[QuestionSet], *, is_thinned: bool = True) -> list[QuestionSet]:
+    found = []
+    for name, archive, asked in sets:
+        most = next(most for start, most in _MOST_WITH_MODELS.items() if name.startswith(start))
+        chosen = random.Random(0).sample(asked, min(most, len(asked))) if is_thinned else asked
+        found.append(QuestionSet(f"models_{name}", archive, chosen))
+        if archive.name in VECTOR_ARCHIVES:
+            found.append(QuestionSet(f"vectors_{name}", archive, chosen))
+    return [*found, _crossed()]
+
+
+def _crossed() -> QuestionSet:
+    """German questions on the Russian translation of their pages, and some that it has no page for."""
+    with tempfile.TemporaryDirectory() as cache, Library(archive_for("xquad_de"), steady_settings(cache)) as library:
+        texts = {each.path: library.read(each.path).text for each in library.browse().items}
+    asked = []
+    for question in questions("xquad_de")[::_TRANSLATION_STEP]:
+        if len(pages := [path for path, text in texts.items() if question.is_answered_by(text)]) == 1:
+            asked.append(Question(question.text, pages=tuple(pages)))
+    strays = [Question(each.text) for each in questions("nq")[:: 2 * _TRANSLATION_STEP]]
+    return QuestionSet("crossed_xquad", archive_for("xquad_ru"), asked + strays)
+
+
 class Job(NamedTuple):
     question_set: QuestionSet
     parameters: Parameters
@@ -118,8 +162,21 @@ def split_by_fold(sets: Sequence[QuestionSet], parameters: Parameters, folders: 
     ]
 
 
+@functools.cache
+def _runner(cache: str) -> RememberingRunner:
+    return RememberingRunner(steady_settings(cache, ML__RERANKER__ENABLED="true"), Path(cache, "outputs.sqlite"))
+
+
+def vectors_cache(cache: str) -> str:
+    return f"{cache}/with_vectors"
+
+
 def _run(work: Callable[[Library, Question], T], job: Job, cache: str) -> list[T]:
-    with Library(job.question_set.archive, steady_settings(cache), job.parameters) as library:
+    name, archive, _ = job.question_set
+    settings = steady_settings(vectors_cache(cache) if name.startswith(WITH_VECTORS) else cache)
+    with Library(archive, settings, job.parameters) as library:
+        if name.startswith(WITH_MODELS):
+            library.services.reranker.runner = _runner(cache)
         return [work(library, question) for question in job.question_set.questions]
 
 

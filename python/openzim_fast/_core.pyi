@@ -37,6 +37,8 @@ __all__ = [
     "TitleIndex",
     "UnknownFormat",
     "Unreadable",
+    "VectorBuild",
+    "VectorIndex",
     "Zim",
     "bare_path",
     "compare_marks",
@@ -56,8 +58,8 @@ ANALYSER_VERSION: int
 VERSION: str
 
 _StoredModel: TypeAlias = tuple[Sequence[tuple[str, float]], Sequence[tuple[list[int], list[float], list[float]]]]
-_Contender: TypeAlias = tuple[Page, float, float, float, str, str | None]
-"""A page, its prior, the share that names it, its archive's fit and name, and the attribute that is asked of it."""
+_Contender: TypeAlias = tuple[Page, float, float, float, str, str | None, list[int]]
+"""The fields of `retrieve.contenders.Contender`, with the archive's name in place of the archive."""
 
 class CoreError(Exception): ...
 class Damaged(CoreError): ...
@@ -254,6 +256,8 @@ class Page:
         """Each link's href, its text, and its path if it stays in the archive."""
     def link_totals(self) -> list[tuple[str, int]]: ...
     def choices(self) -> list[tuple[str, str]]: ...
+    lead_chunk: int | None
+    def text_to_embed(self, chunk: int) -> str: ...
     def has_as_typed(self, text: str) -> bool: ...
     def completions(self, prefix: str) -> list[str]: ...
 
@@ -300,7 +304,12 @@ class Held:
 class Span:
     contender: int
     score: float
+    own_score: float
+    """What the ranker gave it, whatever is shown before it."""
     is_stated: bool
+    is_proposed: bool
+    chunk: int | None
+    """Where the chunk that holds its middle starts."""
     values: list[float]
     """In the order of `feature_names`."""
     held: Held
@@ -312,6 +321,7 @@ class Scorer:
     def __new__(cls, question: Question, words: Sequence[tuple[str, float, float]], rankers: Rankers) -> Self: ...
     def best_spans(self, contenders: Sequence[_Contender], penalties: tuple[float, float], limit: int) -> list[Span]:
         """The penalties are for a page's further spans, and for a span's excess length."""
+    def reordered(self, spans: Sequence[tuple[Span, float]], same_page: float) -> list[Span]: ...
     def pool(self, contenders: Sequence[_Contender]) -> list[Span]: ...
     def best_span(self, page: Page) -> Span | None: ...
 
@@ -335,6 +345,7 @@ class Filter:
 
 @final
 class Progress:
+    def set(self, done: int, total: int) -> None: ...
     def __new__(cls) -> Self: ...
     done: int
     total: int
@@ -371,3 +382,24 @@ class PassageIndex:
     def frequency(self, word: str) -> int: ...
     def pages_with(self, words: Sequence[str], limit: int) -> tuple[list[int], int]: ...
     def best(self, words: Sequence[str], whole_pages: bool, limit: int) -> list[tuple[int, float]]: ...
+
+@final
+class VectorIndex:
+    """A vector is 384 little-endian floats. Each cosine comes with a page's id and where a chunk starts in it."""
+
+    def __new__(cls, folder: Path, zim: Zim) -> Self: ...
+    count: int
+    is_complete: bool
+    def verify(self) -> bool: ...
+    def nearest(self, vector: bytes, count: int) -> list[tuple[tuple[int, int], float]]: ...
+    def cosines(self, vector: bytes, pages: Sequence[int]) -> list[tuple[tuple[int, int], float]]: ...
+
+@final
+class VectorBuild:
+    def __new__(cls, reader: Reader, folder: Path, force: bool, progress: Progress) -> Self: ...
+    done: int
+    expected: int
+    skipped: list[tuple[str, str]]
+    def next_texts(self, progress: Progress) -> list[str] | None: ...
+    def add(self, vectors: bytes) -> None:
+        """Those of the last texts, or of the first of them."""

@@ -66,8 +66,9 @@ class Library:
         self.close()
 
     def close(self) -> None:
-        """Stops background builds."""
+        """Stops background builds, and the models' process."""
         self.services.indexes.close()
+        self.services.reranker.runner.close()
 
     def _run(self, archive: str | None, operation: Callable[[Context], T], *, forgiving: bool = False) -> T:
         def with_notes(context: Context) -> T:

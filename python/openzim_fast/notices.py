@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from openzim_fast.states import IndexStatus
+from openzim_fast.text import shorten
 
 # How much of the user's own text a notice repeats.
 _LONGEST_ECHO = 200
@@ -135,3 +136,11 @@ class OnlyBestChecked(Notice, frozen=True):
 
     def __str__(self) -> str:
         return f"{self.archive}: only the best {self.count} candidates were checked. Add a word to narrow them."
+
+
+class ModelOff(Notice, frozen=True):
+    model: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"Answers go on without the model {self.model}: {shorten(self.reason, _LONGEST_ECHO)}."

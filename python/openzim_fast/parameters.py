@@ -58,6 +58,34 @@ class ArchiveFit(Struct, frozen=True, forbid_unknown_fields=True):
     """And over this power of their archives' best scores, as a large archive has some page for any words."""
 
 
+class Models(Struct, frozen=True, forbid_unknown_fields=True):
+    """For a question, with the `reranker` extra. All by trial."""
+
+    pages: int = 27
+    """A model can use a wider net, and next to its own time the reading costs little."""
+    settled_confidence: float = 0.97
+    """From this lexical confidence on, no model runs."""
+    quick_spans: int = 48
+    reach: float = 9.0
+    """A span that is this far behind in the mix is not read."""
+    longest_for_prose: int = 10
+    """In words that carry meaning."""
+    manual_share: float = 0.1
+    """A page with so much of it in definitions is a manual's."""
+    promising_logit: float = 2.0
+    """If the quick cross-encoder's best is lower, the embedder runs in place of the careful one."""
+    careful_spans: int = 14
+    careful_alone: int = 10
+    """For a cross-encoder that no quick one goes before, and that is larger."""
+    embedded_spans: int = 28
+    embedded_after_quick: int = 10
+    embedded_leads: int = 6
+    nearest_chunks: int = 40
+    nearest_pages: int = 12
+    """What the vectors are asked for, and how many of their pages are read beside those that words find."""
+    proposed_chunks: int = 20
+
+
 class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
     # Words and archives, by judgement.
     most_counted_words: int = 120
@@ -68,8 +96,6 @@ class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
     # Retrievers.
     pages: int = 18
     """How many pages they aim for. By trial: 80 gave no clear gain."""
-    pages_with_model: int = 30
-    """By trial. A model can use a wider net, and next to its own time the reading costs little."""
     title_only_pages: int = 6
     """Further places for archives that have no index, beside those that do. By judgement."""
     retriever_weights: dict[str, float] = field(
@@ -105,18 +131,13 @@ class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
     """For each better span of the same page, so that one page does not fill the reply. By trial."""
     length_penalty: float = 1.0
     """For the logarithm of how many times longer than a window a span is. By trial."""
-    reranked_passages: int = 40
-    """By trial, from 24 to 128."""
     reranked_hits: int = 20
     """A search's first hits, whatever its page, so that pages never overlap. By judgement."""
     hit_rank_penalty: float = 0.1
     """In logits, for each place down a search's list. By judgement."""
-    lexical_weight: float = 1.0
-    """How much of the lexical score stays beside a model's logit. By trial."""
-    english_pools: tuple[int, int] = (40, 16)
-    """How many texts TinyBERT scores, and then MiniLM. By trial; 0 leaves a model out."""
-    multilingual_pool: int = 10
-    own_model_pool: int = 16
+    careful_hits: int = 16
+    """How many of those the careful cross-encoder reads. By judgement."""
+    models: Models = Models()
 
     # What is shown. All by trial.
     trusted_confidence: float = 0.175

@@ -82,6 +82,7 @@ class Reranker(Struct, frozen=True):
 
 class Models(Struct, frozen=True):
     reranker: Reranker = Reranker()
+    max_bytes: Size = 380_000_000
 
 
 class Logging(Struct, frozen=True):

@@ -43,7 +43,7 @@ class Archive:
         self.uuid = str(uuid.UUID(bytes=self.zim.uuid))
         self.damage: str | None = None
         """What has been found wrong with it since it was opened."""
-        self._common = common
+        self.settings, self._common = common.settings, common
 
     @once
     def namespaces(self) -> dict[str, range]:

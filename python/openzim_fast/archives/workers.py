@@ -7,16 +7,16 @@ holds the GIL, so one slow search would freeze every other call.
 import atexit
 import marshal
 import os
-import subprocess
 import sys
 import threading
-from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import Any
 
 from openzim_fast import _core
+from openzim_fast.children import Child, ChildEnded
 from openzim_fast.errors import Cancelled, ConfigError
 
+_COMMAND = (sys.executable, "-P", str(Path(__file__).with_name("search_worker.py")))
 _MOST_WORKERS = max(4, min(os.cpu_count() or 1, 8))
 
 
@@ -24,47 +24,21 @@ class WorkerError(Exception):
     pass
 
 
-class _Worker:
-    def __init__(self) -> None:
-        command = [sys.executable, "-P", str(Path(__file__).with_name("search_worker.py"))]
-        self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-        )
-        self._requests, self._replies = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
-        self._has_answered = False
-
-    @property
-    def is_alive(self) -> bool:
-        return self._process.poll() is None
-
-    def exchange(self, request: bytes) -> tuple[Any, str | None]:
-        try:
-            self._requests.write(len(request).to_bytes(4) + request)
-            self._requests.flush()
-            result, failure = marshal.loads(self._replies.read(int.from_bytes(self._replies.read(4))))
-        except (OSError, EOFError, ValueError) as error:
-            with suppress(subprocess.TimeoutExpired):
-                self._process.wait(1)
-            # A crash ends it with a signal. Status 1 is Python's, for a failed import.
-            if self._process.poll() == 1 and not self._has_answered:
-                raise ConfigError(
-                    "libzim does not start. Reinstall it: pip install --force-reinstall libzim."
-                ) from error
-            raise WorkerError("libzim crashed or hung on it") from error
-        self._has_answered = True
-        return result, failure
-
-    def stop(self) -> None:
-        self._process.kill()
-        with suppress(OSError), self._process:
-            pass
+def _exchange(worker: Child, request: bytes) -> tuple[Any, str | None]:
+    try:
+        return worker.exchange(request)
+    except ChildEnded as error:
+        # A crash ends it with a signal. Status 1 is Python's, for a failed import.
+        if error.status == 1 and not worker.has_answered:
+            raise ConfigError("libzim does not start. Reinstall it: pip install --force-reinstall libzim.") from error
+        raise WorkerError("libzim crashed or hung on it") from error
 
 
 class _Pool:
     """Starts a worker only when all others are busy."""
 
     def __init__(self) -> None:
-        self._idle: list[_Worker] = []
+        self._idle: list[Child] = []
         self._generation = 0
         self._lock = threading.Lock()
         self._places = threading.Semaphore(_MOST_WORKERS)
@@ -77,9 +51,9 @@ class _Pool:
             with self._lock:
                 worker, generation = self._idle.pop() if self._idle else None, self._generation
             if worker is None or not worker.is_alive:
-                worker = _Worker()
+                worker = Child(_COMMAND)
             try:
-                result, failure = worker.exchange(message)
+                result, failure = _exchange(worker, message)
             except BaseException:
                 # Even after Ctrl-C, as its reply would be taken for the next call's.
                 worker.stop()

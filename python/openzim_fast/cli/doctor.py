@@ -1,18 +1,25 @@
 """`openzim-fast doctor`"""
 
+import math
+import os
 from argparse import Namespace
 
 from openzim_fast import _core
 from openzim_fast.archives import checksum
 from openzim_fast.archives.archive import Archive
 from openzim_fast.errors import ArchiveError, reading
+from openzim_fast.indexes.store import Indexes
 from openzim_fast.library import Library
-from openzim_fast.models.store import DEFAULTS, ModelStore, named
+from openzim_fast.models.store import DEFAULTS, ModelStore, embedder_for, named
 from openzim_fast.render.fence import inert
 from openzim_fast.render.lines import size
 from openzim_fast.services import Services
 from openzim_fast.settings import Settings
-from openzim_fast.states import ModelState
+from openzim_fast.states import IndexState, ModelState
+
+# Of an archive of text, as measured with the English embedder.
+_BYTES_PER_CORE_MINUTE = 3_000_000
+_MOST_SUGGESTED_MINUTES = 30
 
 
 class _Report:
@@ -36,7 +43,26 @@ def _describe(archive: Archive, services: Services) -> list[str]:
         f"{archive.page_count} pages, language {archive.language.code}, read as {archive.site.type}",
         f"own full-text index: {indexes.own.state}",
         *(f"{derived.kind.label}: {derived.status(check=True)}" for derived in indexes.all()),
+        *_vectors(indexes, services),
     ]
+
+
+def _vectors(indexes: Indexes, services: Services) -> list[str]:
+    rows = []
+    for derived in indexes.vectors.values():
+        status = derived.status(check=True)
+        if status.state is IndexState.READY and (index := derived.peek()):
+            rest = "" if index.is_complete else f" so far; run {derived.command} to go on"
+            rows.append(f"{derived.kind.label}: {index.count} passages{rest}")
+        elif status.state is not IndexState.MISSING:
+            rows.append(f"{derived.kind.label}: {status}")
+    if rows or not services.reranker.runner.is_available:
+        return rows
+    model = embedder_for(indexes.archive.language.code)
+    minutes = math.ceil(indexes.archive.zim.size / (_BYTES_PER_CORE_MINUTE * (os.cpu_count() or 1)))
+    if minutes > _MOST_SUGGESTED_MINUTES:
+        return ["vector index: not built"]
+    return [f"vector index: not built; {indexes.vectors[model].command} adds search by meaning, in about {minutes} min"]
 
 
 def _check_archives(services: Services, report: _Report) -> None:
@@ -56,12 +82,12 @@ def _check_archives(services: Services, report: _Report) -> None:
 
 
 def _check_models(services: Services, report: _Report) -> None:
-    if services.reranker.state is not ModelState.NOT_LOADED:
-        report.lines.append(f"Reranker: {services.reranker.state}")
+    if services.reranker.runner.state is not ModelState.NOT_LOADED:
+        report.lines.append(f"Reranker: {services.reranker.runner.state}")
         return
     report.lines.append("Reranker: installed")
-    store, chosen = ModelStore(services.settings), services.settings.ml.reranker.model_id
-    for model in [named(chosen)] if chosen else DEFAULTS:
+    store, chosen = ModelStore.of(services.settings), services.settings.ml.reranker.model_id
+    for model in [named(chosen), *(each for each in DEFAULTS if each.is_embedder)] if chosen else DEFAULTS:
         if store.is_whole(model):
             report.lines.append(f"  {model.id}: ready")
         elif store.is_staged(model):

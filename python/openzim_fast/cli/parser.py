@@ -1,7 +1,9 @@
 """Which commands and flags are there?"""
 
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+import math
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from openzim_fast import _core
@@ -16,7 +18,7 @@ _COMMANDS = {
     "demo": "answer a question from the built-in sample archive",
     "doctor": "show the state of each archive, index and model",
     "build": "make an index ahead of time",
-    "download-models": "stage the reranker's models for offline use",
+    "download-models": "stage the models for offline use",
 }
 _RUNNERS: dict[str, Callable[[Namespace, Settings], int]] = {
     "ask": queries.ask,
@@ -52,18 +54,33 @@ def _add_paths(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="DIR_OR_FILE", help="a .zim file, or a folder to search for them")
 
 
+def _minutes(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < (minutes := float(text)) < math.inf:
+            return minutes
+    raise ArgumentTypeError(f"{text!r} is not a number of minutes above 0")
+
+
 def _command_parser(name: str) -> ArgumentParser:
     parser = ArgumentParser(f"openzim-fast {name}", description=f"{_COMMANDS[name].capitalize()}.")
     parser.set_defaults(run=_RUNNERS[name])
     if name == "build":
-        parser.add_argument("what", choices=[kind.command for kind in KINDS])
+        parser.add_argument("what", choices=list(dict.fromkeys(kind.command for kind in KINDS)))
+        parser.add_argument(
+            "--minutes", type=_minutes, metavar="N", help="vectors: stop after so long, and keep what is done"
+        )
+        parser.add_argument(
+            "--multilingual", action="store_true", help="vectors: for questions in other languages than the archive's"
+        )
         parser.add_argument("--force", action="store_true", help="rebuild even if it is up to date")
         parser.add_argument("--quiet", action="store_true", help="print only errors")
         parser.add_argument("--output", metavar="DIR", help="cache folder to write to (OPENZIM_MCP_CACHE__DIR)")
     if name == "download-models":
-        parser.add_argument("--reranker-model-id", metavar="ID", help="stage this model instead of the defaults")
         parser.add_argument(
-            "--english-only", action="store_true", help="skip the multilingual model, a 490 MB download"
+            "--reranker-model-id", metavar="ID", help="stage this cross-encoder instead of the default ones"
+        )
+        parser.add_argument(
+            "--english-only", action="store_true", help="skip the two multilingual models, a 970 MB download"
         )
     elif name == "demo":
         parser.add_argument("query", nargs="?", default="why do we always see the same side of the moon")

@@ -25,7 +25,9 @@ _RECORD = ".source"
 _COMPANIONS = (_RECORD, ".partial", ".lock")
 _UUID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 # Version 0.1.0 put the archive's size where the fingerprint is, and "-v1" at the end.
-_NAME = re.compile(rf"(?P<uuid>{_UUID})-(?P<key>[0-9a-f]+)\.(?P<suffix>titles|links|passages)(?P<old>-v1)?")
+_NAME = re.compile(
+    rf"(?P<uuid>{_UUID})-(?P<key>[0-9a-f]+)\.(?P<suffix>titles|links|passages|vectors|multilingual)(?P<old>-v1)?"
+)
 
 
 class _Record(msgspec.Struct):
@@ -120,13 +122,14 @@ def _is_unused(index: Path, parts: re.Match[str], settings: Settings, served: Se
     if record is None:
         return idle_days > _UNPLUGGED_DAYS
     file = Path(os.fsdecode(record.archive))
-    has_waited = record.size <= settings.index.auto_max_bytes or idle_days > _GRACE_DAYS
+    is_cheap = kind.is_ever_built_unasked and record.size <= settings.index.auto_max_bytes
+    has_waited = is_cheap or idle_days > _GRACE_DAYS
     if any(archive.file == file for archive in successors):
         return is_replaced and (has_waited or not kind.reads_pages)
     if _uuid_of(file) == parts["uuid"].replace("-", ""):
         # Another server may be using it.
         return idle_days > _UNPLUGGED_DAYS
-    may_be_unplugged = record.size > settings.index.auto_max_bytes and not _listed(file.parent)
+    may_be_unplugged = not is_cheap and not _listed(file.parent)
     return idle_days > _UNPLUGGED_DAYS if may_be_unplugged else has_waited
 
 

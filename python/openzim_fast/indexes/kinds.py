@@ -9,6 +9,8 @@ import msgspec
 
 from openzim_fast import _core
 from openzim_fast.archives.archive import Archive
+from openzim_fast.indexes.embedding import embed_archive
+from openzim_fast.models.store import EMBEDDER, MULTILINGUAL_EMBEDDER, Model
 
 Skipped = list[tuple[str, str]]
 """The path of each entry that a build left out, with the reason."""
@@ -29,15 +31,25 @@ class IndexKind(ABC, Generic[T]):
     label: str
     command: str
     """What `openzim-fast build` calls it."""
+    flags = ""
     suffix: str
     is_always_built = False
     """Other kinds are built unasked only for a small archive."""
+    is_ever_built_unasked = True
+    checks_archive = True
+    """Whether a build first reads the whole archive for its checksum, if it reads pages."""
     reads_pages = True
     """If so, it depends on how pages are parsed, and damage anywhere in the archive could mislead it."""
 
+    def further_inputs(self) -> list[object]:
+        return []
+
+    def is_complete(self, index: T) -> bool:
+        return True
+
     def fingerprint(self, archive: Archive) -> str:
         """A digest of all that the index depends on."""
-        inputs: list[object] = [archive.zim.digest, _core.ANALYSER_VERSION]
+        inputs: list[object] = [archive.zim.digest, _core.ANALYSER_VERSION, *self.further_inputs()]
         if self.reads_pages:
             inputs += [archive.language.code, archive.site.selectors]
         return hashlib.blake2b(msgspec.json.encode(inputs), digest_size=8).hexdigest()
@@ -107,5 +119,36 @@ class _Passages(IndexKind[_core.PassageIndex]):
         return self.open(archive, path), skipped
 
 
+class _Vectors(IndexKind[_core.VectorIndex]):
+    command = "vectors"
+    is_ever_built_unasked = False
+    # That would take minutes on a large archive, and a vector of damaged text can only misrank it.
+    checks_archive = False
+
+    def __init__(self, model: Model, label: str, suffix: str, flags: str = "") -> None:
+        self._model, self.label, self.suffix, self.flags = model, label, suffix, flags
+
+    def further_inputs(self) -> list[object]:
+        return [self._model.id, self._model.revision]
+
+    def is_complete(self, index: _core.VectorIndex) -> bool:
+        return index.is_complete
+
+    def open(self, archive: Archive, path: Path) -> _core.VectorIndex:
+        return _core.VectorIndex(path, archive.zim)
+
+    def build(
+        self, archive: Archive, path: Path, progress: _core.Progress, *, force: bool
+    ) -> tuple[_core.VectorIndex, Skipped]:
+        skipped = embed_archive(archive, self._model, path, progress, force=force)
+        return self.open(archive, path), skipped
+
+
+VECTORS = {
+    EMBEDDER: _Vectors(EMBEDDER, "vector index", "vectors"),
+    MULTILINGUAL_EMBEDDER: _Vectors(
+        MULTILINGUAL_EMBEDDER, "multilingual vector index", "multilingual", " --multilingual"
+    ),
+}
 TITLES, LINKS, PASSAGES = _Titles(), _Links(), _Passages()
-KINDS: tuple[IndexKind[Any], ...] = (TITLES, LINKS, PASSAGES)
+KINDS: tuple[IndexKind[Any], ...] = (TITLES, LINKS, PASSAGES, *VECTORS.values())

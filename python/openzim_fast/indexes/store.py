@@ -13,8 +13,9 @@ from openzim_fast.archives.snapshot import Snapshot
 from openzim_fast.errors import ArchiveError, reading
 from openzim_fast.indexes import folder
 from openzim_fast.indexes.derived import Derived
-from openzim_fast.indexes.kinds import LINKS, PASSAGES, TITLES, IndexKind, T
+from openzim_fast.indexes.kinds import LINKS, PASSAGES, TITLES, VECTORS, IndexKind, T
 from openzim_fast.indexes.libzim_search import LibzimSearch, release_files
+from openzim_fast.models.store import Model
 from openzim_fast.once import once
 from openzim_fast.settings import Settings
 from openzim_fast.states import OwnIndexState
@@ -61,7 +62,15 @@ class Indexes:
             Derived(PASSAGES, self.archive, self.settings, self._after_build, is_needed=self._lacks_some_text)
         )
 
+    @once
+    def vectors(self) -> dict[Model, Derived[_core.VectorIndex]]:
+        return {
+            model: self._keep(Derived(kind, self.archive, self.settings, self._after_build))
+            for model, kind in VECTORS.items()
+        }
+
     def all(self) -> list[Derived[Any]]:
+        """That need no model."""
         return [self.titles, self.links, self.passages]
 
     @once

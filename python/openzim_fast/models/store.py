@@ -8,7 +8,7 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from openzim_fast.errors import ConfigError
 from openzim_fast.models import integrity
@@ -25,6 +25,7 @@ class Model(NamedTuple):
     revision: str | None = None
     digest: str | None = None
     """Of its compiled weights, as `integrity.weights_digest` gives it."""
+    is_embedder: bool = False
 
 
 TINY = Model(
@@ -42,21 +43,42 @@ MULTILINGUAL = Model(
     "1427fd652930e4ba29e8149678df786c240d8825",
     "613afe8145313a67ad7b9c3ad6df7ea4",
 )
-DEFAULTS = (TINY, MINI, MULTILINGUAL)
+EMBEDDER = Model(
+    "sentence-transformers/all-MiniLM-L6-v2",
+    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "fde3854651fd1b659f134bbc95ad97e6",
+    is_embedder=True,
+)
+MULTILINGUAL_EMBEDDER = Model(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    "50920c5e93fee7e50def504e6e9d3692",
+    is_embedder=True,
+)
+ENGLISH = (TINY, MINI, EMBEDDER)
+DEFAULTS = (*ENGLISH, MULTILINGUAL, MULTILINGUAL_EMBEDDER)
+
+
+def embedder_for(language: str) -> Model:
+    return EMBEDDER if language == "en" else MULTILINGUAL_EMBEDDER
 
 
 def named(model_id: str) -> Model:
-    return next((model for model in DEFAULTS if model.id == model_id), Model(model_id))
+    return next((model for model in (TINY, MINI, MULTILINGUAL) if model.id == model_id), Model(model_id))
 
 
 class ModelStore:
     """A folder of compiled models. It refers to nothing outside itself, so it can be carried elsewhere."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, folder: Path, *, may_download: bool) -> None:
+        self.folder, self.may_download = folder, may_download
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
         own = settings.ml.reranker.cache_dir
-        self.folder = Path(own).expanduser() if own else settings.cache_dir / "models"
         offline = os.environ.get("HF_HUB_OFFLINE", "").upper() in ("1", "ON", "YES", "TRUE")
-        self.may_download = settings.ml.reranker.allow_model_download and not offline
+        folder = Path(own).expanduser() if own else settings.cache_dir / "models"
+        return cls(folder, may_download=settings.ml.reranker.allow_model_download and not offline)
 
     def location(self, model: Model) -> Path:
         local = Path(model.id).expanduser()
@@ -72,6 +94,10 @@ class ModelStore:
 
     def is_staged(self, model: Model) -> bool:
         return all((self.location(model) / name).is_file() for name in integrity.FILES)
+
+    def is_sealed(self, model: Model) -> bool:
+        """A quicker test than `is_whole`, which needs no model library and may fail a whole one."""
+        return self.is_staged(model) and bool(integrity.is_sealed(self.location(model)))
 
     def is_whole(self, model: Model) -> bool:
         return self.is_staged(model) and integrity.is_whole(self.location(model), model.digest)
@@ -105,7 +131,7 @@ class ModelStore:
                 shutil.rmtree(leftover, ignore_errors=True)
         with tempfile.TemporaryDirectory(dir=self.folder, suffix=".tmp") as scratch:
             (made := Path(scratch, "model")).mkdir()
-            compile_model(source, made / "model.onnx")
+            compile_model(source, made / "model.onnx", is_embedder=model.is_embedder)
             shutil.copyfile(source / "tokenizer.json", made / "tokenizer.json")
             if not integrity.is_whole(made, model.digest):
                 raise ConfigError(f"The files of {model.id} in {source} are damaged. Delete them, and download again")

@@ -40,8 +40,8 @@ def report(context: Context) -> dict[str, Any]:
 
 
 def _reranker_state(services: Services) -> str:
-    state = services.reranker.state
-    return f"{state} ({services.reranker.failure})" if state is ModelState.FAILED else str(state)
+    state = services.reranker.runner.state
+    return f"{state} ({services.reranker.runner.failure})" if state is ModelState.FAILED else str(state)
 
 
 def _warnings(context: Context) -> list[str]:
@@ -52,7 +52,7 @@ def _warnings(context: Context) -> list[str]:
     warnings += services.unused_presets()
     warnings += (str(ArchiveDamaged(archive.name, archive.damage)) for archive in snapshot.readable if archive.damage)
     warnings += map(str, outdated_indexes(services))
-    if services.reranker.state is ModelState.FAILED:
+    if services.reranker.runner.state is ModelState.FAILED:
         warnings.append(f"The reranker {_reranker_state(services)}.")
     return warnings
 
@@ -63,7 +63,7 @@ def outdated_indexes(services: Services) -> list[Notice]:
     for archive in services.catalog.latest.readable:
         indexes = services.indexes.of(archive)
         with suppress(ArchiveError):
-            for derived in (indexes.links, indexes.passages):
+            for derived in (*indexes.all(), *indexes.vectors.values()):
                 if derived.awaits_rebuild_by_hand:
                     found.append(IndexOutdated(derived.label, derived.status()))
     return found
@@ -91,5 +91,6 @@ def verify(context: Context) -> dict[str, Any]:
             "titles": str(indexes.titles.status()),
             "link_graph": str(links),
             "passage_index": str(indexes.passages.status()),
+            **{each.kind.suffix: str(each.status()) for each in indexes.vectors.values()},
         },
     }

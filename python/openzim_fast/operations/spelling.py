@@ -88,7 +88,11 @@ def _commonest_of(spellings: list[str], archive: Archive, context: Context) -> s
 
 def _unknown_words(text: str, context: Context) -> list[str]:
     """The first few longer words that an index lacks and no archive is known to have."""
-    words = _core.Question(text, language_of(text, context.archives)).words[: context.parameters.most_counted_words]
+    language = language_of(text, context.archives)
+    if all(archive.language.code != language.code for archive in context.archives):
+        # These are no slips, but words of another language.
+        return []
+    words = _core.Question(text, language).words[: context.parameters.most_counted_words]
     # Code is typed as it is meant.
     bare = (word.removesuffix("'s") for word, cues in words if not cues[_IN_SYMBOL])
     unknown = [word for word in bare if _SHORTEST_WORD <= len(word) <= _LONGEST_WORD and word.isalpha()]

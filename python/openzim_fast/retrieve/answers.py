@@ -33,8 +33,9 @@ def answer(text: str, subjects: Sequence[Subject], extent: Extent, context: Cont
     parameters = context.parameters
     # A few more than are wanted, as some are merged. A fixed least number keeps a list's start the same at any limit.
     recipe = QuestionRecipe(text, subjects, max(extent.limit, parameters.most_good_spans) + extent.limit // 2, context)
-    query, ranked, best_logit = rank(recipe, context)
-    confidence = _confidence(recipe.spans, query.terms, context)
+    query, ranked, was_reranked = rank(recipe, context)
+    ranked = ranked if recipe.spans else []
+    confidence = _confidence(recipe, query.terms, context)
     trusted = parameters.trusted_for_facts if query.terms.question.asks_for_a_fact else parameters.trusted_confidence
     is_weak = context.ran_out_of_time or confidence < trusted
 
@@ -48,7 +49,7 @@ def answer(text: str, subjects: Sequence[Subject], extent: Extent, context: Cont
         passages=passages,
         weak=is_weak,
         confidence=round(confidence, 3),
-        reranked=best_logit is not None,
+        reranked=was_reranked,
         archives_searched=[archive.name for archive in context.archives],
         considered=[Place(**each.archive.place(each.page)) for each in recipe.contenders],
     )
@@ -59,13 +60,13 @@ def answer(text: str, subjects: Sequence[Subject], extent: Extent, context: Cont
     return found
 
 
-def _confidence(spans: Sequence[_core.Span], terms: Terms, context: Context) -> float:
-    if not spans:
+def _confidence(recipe: QuestionRecipe, terms: Terms, context: Context) -> float:
+    if not (spans := recipe.spans):
         return 0.0
     if spans[0].is_stated:
         return context.parameters.stated_confidence
     with context.trace.timing("evidence"):
-        evidence = evidence_of(spans, terms, context.corrections)
+        evidence = evidence_of(spans, terms, context.corrections, recipe.mix)
         context.trace.describe("evidence", lambda: [dict(evidence)])
         return confidence_from(evidence, context.parameters.fitted_folder)
 
@@ -74,7 +75,7 @@ def _good_count(ranked: Sequence[RankedSpan], context: Context) -> int:
     """The good spans end where the score has fallen far below the best."""
     parameters = context.parameters
     stated = sum(each.span.is_stated for each in ranked)
-    scores = [each.span.score if each.rerank_score is None else each.rerank_score for each in ranked[stated:]]
+    scores = [each.span.score for each in ranked[stated:]]
     margins = (parameters.good_margin - parameters.margin_step * place for place in range(len(scores)))
     good = sum(score >= scores[0] - margin for score, margin in zip(scores, margins, strict=True))
     return min(stated + good, parameters.most_good_spans)
@@ -94,7 +95,7 @@ def _passages(ranked: Sequence[RankedSpan], good: int, room: int | None) -> list
             section_title=anchor.title,
             url=archive.url(page.path, anchor.fragment),
             text=text,
-            score=round(best.span.score, 3),
+            score=round(best.span.score if best.rerank_score is None else best.span.own_score, 3),
             rerank_score=best.rerank_score,
         )
         passages.append(passage)

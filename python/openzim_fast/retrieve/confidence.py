@@ -3,9 +3,10 @@
 import math
 import re
 from collections.abc import Sequence
-from functools import cache
 
-from openzim_fast import _core, fitted
+from openzim_fast import _core
+from openzim_fast.retrieve.mixing import Mix
+from openzim_fast.retrieve.scoring import fitted_model
 from openzim_fast.retrieve.terms import WORD_FEATURES, Terms
 
 Evidence = dict[str, float]
@@ -30,11 +31,12 @@ _EARLINESS, _IN_SYMBOL, _RARITY, _BURSTINESS = map(
 )
 
 
-def evidence_of(spans: Sequence[_core.Span], terms: Terms, corrections: int) -> Evidence:
-    """`spans` are in the ranker's order."""
+def evidence_of(spans: Sequence[_core.Span], terms: Terms, corrections: int, mix: Mix | None = None) -> Evidence:
+    """`spans` are best first."""
     words = _words(spans[:_JUDGED_SPANS], terms)
     lead = _lead(spans[:_RIVAL_SPANS], held_share=1 - words["lacking_share"])
-    return {"bias": 1.0, "corrections": corrections, **_features(spans[:_JUDGED_SPANS], terms), **lead, **words}
+    found = {"bias": 1.0, "corrections": corrections, **_features(spans[:_JUDGED_SPANS], terms), **lead, **words}
+    return found | mix.evidence(_JUDGED_SPANS) if mix else found
 
 
 def _features(spans: Sequence[_core.Span], terms: Terms) -> Evidence:
@@ -45,7 +47,7 @@ def _features(spans: Sequence[_core.Span], terms: Terms) -> Evidence:
     found["symbols_lacking"] = 1 - shown if terms.question.symbols else 0
     weights = terms.weights | terms.unknown
     in_symbols = sum(weight for word, weight in weights.items() if terms.features[word][_IN_SYMBOL])
-    found["symbol_share_lacking"] = found["symbols_lacking"] * in_symbols / sum(weights.values())
+    found["symbol_share_lacking"] = found["symbols_lacking"] * in_symbols / (sum(weights.values()) or 1)
     found["option_of_another_command"] = _is_of_another_command(spans[0], terms)
     return found
 
@@ -64,7 +66,7 @@ def _lead(spans: Sequence[_core.Span], held_share: float) -> Evidence:
     gaps = [min(best.score - span.score, _LARGEST_MARGIN) for span in spans]
     elsewhere = [gap for gap, span in zip(gaps, spans, strict=True) if span.contender != best.contender]
     return {
-        "score": best.score,
+        "score": best.own_score,
         "margin": gaps[-1] if len(spans) == _RIVAL_SPANS else unrivalled,
         "page_margin": min(elsewhere, default=unrivalled),
         "same_page": (len(spans) - len(elsewhere)) / _RIVAL_SPANS,
@@ -74,7 +76,7 @@ def _lead(spans: Sequence[_core.Span], held_share: float) -> Evidence:
 def _words(spans: Sequence[_core.Span], terms: Terms) -> Evidence:
     """What kind of words the question has, and how much of its weight was not found."""
     weights, cues = terms.weights | terms.unknown, terms.features
-    total, heaviest = sum(weights.values()), max(weights.values())
+    total, heaviest = sum(weights.values()) or 1, max(weights.values(), default=1)
     in_spans = 0
     for span in spans:
         in_spans |= span.held.with_context
@@ -98,13 +100,12 @@ def _words(spans: Sequence[_core.Span], terms: Terms) -> Evidence:
     }
 
 
-@cache
-def _model(names: tuple[str, ...], folder: str | None) -> _core.Model:
-    return _core.Model(names, fitted.stored("confidence", folder).for_core)
+def model_for(evidence: Evidence) -> str:
+    return "confidence_with_models" if "best_cosine" in evidence else "confidence"
 
 
 def confidence_from(evidence: Evidence, folder: str | None) -> float:
-    logit = _model(tuple(evidence), folder).score(list(evidence.values()))
+    logit = fitted_model(model_for(evidence), tuple(evidence), folder).score(list(evidence.values()))
     confidence = 1 / (1 + math.exp(-logit))
     # Words are matched without their signs, so ".NET" finds badminton. No set has enough such questions to fit on.
     is_other_thing = evidence["symbol_share_lacking"] > _ALL_BUT_WHOLE and evidence["defines_symbol"] < 1

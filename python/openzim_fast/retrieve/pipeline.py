@@ -4,18 +4,18 @@ Questions and searches both go through it. A `Recipe` holds what differs between
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from openzim_fast import _core, fitted
+from openzim_fast import _core
 from openzim_fast.context import Context
-from openzim_fast.models.reranker import Order
+from openzim_fast.models.store import Model
 from openzim_fast.results import Row
 from openzim_fast.retrieve.fusion import Candidate, Fused
 from openzim_fast.retrieve.loading import Loaded, load
 from openzim_fast.retrieve.retriever import Query
+from openzim_fast.retrieve.scoring import rankers
 from openzim_fast.retrieve.terms import Terms, weigh
 
 
@@ -37,9 +37,7 @@ class Scored(Generic[R]):
 
     result: R
     score: float
-    """Lexical. A model's logit is added to it."""
-    text: str
-    """What a model reads."""
+    """Lexical."""
     contributions: Sequence[tuple[str, float]] = ()
     """What each feature added to the score."""
 
@@ -56,9 +54,6 @@ class Recipe(ABC, Generic[R]):
     """Whose words are weighed."""
     pages_at_once: int | None = None
     """How many pages are loaded and scored together. `None` is all of them."""
-    remembered_as: Hashable | None = None
-    """The key under which the model's order is kept for later pages of the same list."""
-    is_continuation = False
 
     @abstractmethod
     def query(self, terms: Terms, scorer: _core.Scorer) -> Query: ...
@@ -75,20 +70,18 @@ class Recipe(ABC, Generic[R]):
         """Best first."""
 
     @abstractmethod
-    def rerank_count(self) -> int:
-        """How many of the first results a model may reorder."""
+    def models(self, query: Query) -> Sequence[Model]:
+        """Those that may rerank it."""
+
+    @abstractmethod
+    def rerank(self, query: Query, scored: list[Scored[R]]) -> list[R] | None:
+        """`None` if no model took part."""
 
 
 class Ranking(NamedTuple, Generic[R]):
     query: Query
     results: list[R]
-    best_logit: float | None
-    """`None` if no model took part."""
-
-
-@cache
-def rankers(folder: str | None) -> _core.Rankers:
-    return _core.Rankers(fitted.stored("first_pass", folder).for_core, fitted.stored("ranker", folder).for_core)
+    was_reranked: bool
 
 
 def rank(recipe: Recipe[R], context: Context) -> Ranking[R]:
@@ -104,7 +97,7 @@ def rank(recipe: Recipe[R], context: Context) -> Ranking[R]:
         if notice := context.word_index(archive).notice:
             context.tell(notice)
 
-    may_rerank = reranker.may_rank(recipe.text, terms.language.code)
+    may_rerank = reranker.may_rank(recipe.text, recipe.models(query))
     fused = recipe.retrieve(query, may_rerank=may_rerank)
     context.check_time()
     with trace.timing("fuse"):
@@ -120,30 +113,14 @@ def rank(recipe: Recipe[R], context: Context) -> Ranking[R]:
             scored += recipe.score(query, loaded, may_rerank=may_rerank)
     trace.describe("score", lambda: map(Scored.row, scored))
 
-    order = _model_order(recipe, query, scored, context) if may_rerank and not context.is_late() else Order()
-    reranker.count(has_results=bool(scored), was_reranked=bool(order.places))
-    results = [each.result for each in scored]
-    # A remembered order is for the first hits, which a later page of the list may not have read.
-    if len(order.places) == min(recipe.rerank_count(), len(results)):
-        for index, score in order.places:
-            results[index].rerank_score = score
-        results[: len(order.places)] = [results[index] for index, _ in order.places]
-    if order.places:
-        trace.describe("rerank", lambda: ({"place": each.cite_id, "score": each.rerank_score} for each in results))
-    return Ranking(query, results, order.best_logit)
-
-
-def _model_order(recipe: Recipe[R], query: Query, scored: list[Scored[R]], context: Context) -> Order:
-    orders = context.services.search_orders
-    if recipe.is_continuation and (order := orders.get(recipe.remembered_as)) is not None:
-        return order
-    head = scored[: recipe.rerank_count()]
-    with context.trace.timing("rerank"):
-        texts, lexical = [each.text for each in head], [each.score for each in head]
-        order = context.services.reranker.rank(query.terms.question.text, texts, lexical, query.terms.language.code)
-    if recipe.remembered_as and head:
-        orders.put(recipe.remembered_as, order)
-    return order
+    reranked = recipe.rerank(query, scored) if may_rerank and scored and not context.is_late() else None
+    reranker.count(has_results=bool(scored), was_reranked=reranked is not None)
+    for notice in reranker.untold_failures():
+        context.tell(notice)
+    if reranked is None:
+        return Ranking(query, [each.result for each in scored], was_reranked=False)
+    trace.describe("rerank", lambda: ({"place": each.cite_id, "score": each.rerank_score} for each in reranked))
+    return Ranking(query, reranked, was_reranked=True)
 
 
 def _word_rows(terms: Terms) -> list[Row]:

@@ -2,16 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from openzim_fast import _core
-from openzim_fast.archives import editions
 from openzim_fast.archives.archive import Archive
 from openzim_fast.context import Context
+from openzim_fast.models.reranker import CrossEncoders
+from openzim_fast.models.store import Model
 from openzim_fast.results import Place
+from openzim_fast.retrieve.confidence import confidence_from, evidence_of
+from openzim_fast.retrieve.contenders import Contender, contenders_of, propose_by_meaning
 from openzim_fast.retrieve.fusion import Candidate, Fused, fuse
 from openzim_fast.retrieve.loading import Loaded
-from openzim_fast.retrieve.pipeline import Recipe, Scored, rankers
+from openzim_fast.retrieve.meaning import Meaning
+from openzim_fast.retrieve.mixing import Mix
+from openzim_fast.retrieve.pipeline import Recipe, Scored
 from openzim_fast.retrieve.retriever import Query, Subject
 from openzim_fast.retrieve.retrievers.mentions import MENTIONS
 from openzim_fast.retrieve.retrievers.passage_index import PASSAGE_INDEX
@@ -19,22 +23,11 @@ from openzim_fast.retrieve.retrievers.postings import POSTINGS
 from openzim_fast.retrieve.retrievers.rarest_words import RAREST_WORDS
 from openzim_fast.retrieve.retrievers.subjects import SUBJECTS
 from openzim_fast.retrieve.retrievers.title_words import TITLE_WORDS
+from openzim_fast.retrieve.retrievers.vectors import VECTORS
+from openzim_fast.retrieve.scoring import rankers
 from openzim_fast.retrieve.terms import Terms
 
 RETRIEVERS = (POSTINGS, RAREST_WORDS, PASSAGE_INDEX, TITLE_WORDS, MENTIONS, SUBJECTS)
-
-
-class Contender(NamedTuple):
-    archive: Archive
-    page: _core.Page
-    prior: float
-    named: float
-    archive_fit: float
-    attribute: str | None
-
-    @property
-    def for_core(self) -> tuple[_core.Page, float, float, float, str, str | None]:
-        return self.page, self.prior, self.named, self.archive_fit, " ".join(self.archive.name_words), self.attribute
 
 
 @dataclass(slots=True)
@@ -54,21 +47,43 @@ class QuestionRecipe(Recipe[RankedSpan]):
         self._context, self._parameters = context, context.parameters
         self.contenders: list[Contender] = []
         self.spans: list[_core.Span] = []
-        """In the ranker's order, before any model's."""
+        """Best first."""
+        self.mix: Mix | None = None
+        """If a model took part."""
+        self._proposed: list[_core.Span] = []
+        self._nearest: list[Candidate] = []
 
     def _pages(self, *, may_rerank: bool) -> int:
-        return self._parameters.pages_with_model if may_rerank else self._parameters.pages
+        return self._parameters.models.pages if may_rerank else self._parameters.pages
 
     def query(self, terms: Terms, scorer: _core.Scorer) -> Query:
         # An archive that cannot count its words takes no other's place.
         uncounted = [archive for archive in self._context.archives if not terms.is_counted(archive)]
         shares = {archive: terms.shares(archive) for archive in (*terms.fits, *uncounted)}
-        return Query(terms.question.text, terms, shares, scorer, self._subjects)
+        meaning = None
+        if self._context.services.reranker.runner.is_available:
+            is_english = terms.language.code == "en" and not terms.is_foreign
+            meaning = Meaning(terms.question.text, self._context, is_english=is_english)
+        return Query(terms.question.text, terms, shares, scorer, self._subjects, meaning=meaning)
+
+    def _cross_encoders(self, terms: Terms) -> CrossEncoders:
+        """They judge the pages that words have found, which is of little use across languages."""
+        return (
+            CrossEncoders() if terms.is_foreign else self._context.services.reranker.cross_encoders(terms.language.code)
+        )
+
+    def models(self, query: Query) -> Sequence[Model]:
+        embedders = [query.meaning.model] if query.meaning and query.meaning.model else []
+        return [*self._cross_encoders(query.terms).all, *embedders]
 
     def retrieve(self, query: Query, *, may_rerank: bool) -> Fused:
         archives = dict.fromkeys([*query.shares, *(subject.archive for subject in self._subjects)])
         fused = fuse(query, RETRIEVERS, archives, self._pages(may_rerank=may_rerank), self._context)
         _level(fused.candidates, query.terms.fits, self._parameters.archive_fit.levelling)
+        if may_rerank and query.meaning and query.meaning.indexes:
+            # Cosines compare across archives as they are, and have places of their own.
+            nearest = fuse(query, [VECTORS], query.meaning.indexes, 0, self._context).candidates
+            self._nearest = nearest[: self._parameters.models.nearest_pages]
         return fused
 
     def choose(self, query: Query, fused: Fused, *, may_rerank: bool) -> list[Candidate]:
@@ -83,44 +98,48 @@ class QuestionRecipe(Recipe[RankedSpan]):
         title_only = [each for each in fused.candidates if each.archive not in counted]
         passed_over = [*indexed[indexed_places:], *title_only[title_only_places:]]
         subjects = [each for each in passed_over if SUBJECTS.name in each.proposed_by]
-        return [*indexed[:indexed_places], *title_only[:title_only_places], *subjects]
+        chosen = [*indexed[:indexed_places], *title_only[:title_only_places], *subjects]
+        places = {(each.archive, each.path) for each in chosen}
+        return chosen + [each for each in self._nearest if (each.archive, each.path) not in places]
 
     def score(self, query: Query, loaded: list[Loaded], *, may_rerank: bool) -> list[Scored[RankedSpan]]:
-        self.contenders = _worth_scoring(self._contenders(loaded, query.terms))
-        limit = max(self._limit, self.rerank_count()) if may_rerank else self._limit
-        penalties = self._parameters.same_page_penalty, self._parameters.length_penalty
+        parameters, limit = self._parameters, self._limit
+        self.contenders = contenders_of(loaded, query, parameters)
+        if may_rerank and query.meaning:
+            limit = max(limit, parameters.models.quick_spans)
+            if query.meaning.model:
+                propose_by_meaning(self.contenders, query.meaning, parameters.models.proposed_chunks)
+        penalties = parameters.same_page_penalty, parameters.length_penalty
         spans = query.scorer.best_spans([each.for_core for each in self.contenders], penalties, limit)
-        self.spans = _without_echoes(spans)
-        return [self._scored(span, may_rerank=may_rerank) for span in self.spans]
+        self.spans = _without_echoes([span for span in spans if not span.is_proposed])
+        self._proposed = [span for span in spans if span.is_proposed]
+        # With vectors, a question may have found pages and yet no span that holds a word of it.
+        return list(map(self._scored, self.spans or self._proposed))
 
-    def _contenders(self, loaded: list[Loaded], terms: Terms) -> list[Contender]:
-        """Each page once, with its score as a share of the best."""
-        attributes = {(subject.archive, subject.path): subject.attribute for subject in self._subjects}
-        best = max(each.candidate.score for each in loaded) or 1
-        found: dict[tuple[Archive, int], Contender] = {}
-        for candidate, _, page in loaded:
-            if page is None:
-                continue
-            # Nothing is known against an archive that cannot count.
-            archive, fit = candidate.archive, terms.fits.get(candidate.archive, 1.0)
-            named = candidate.proposed_by.get(MENTIONS.name, 0) / (self._parameters.weight_of(MENTIONS.name) or 1)
-            if SUBJECTS.name in candidate.proposed_by:
-                found[archive, page.id] = Contender(archive, page, 1.0, named, fit, attributes[archive, candidate.path])
-            else:
-                found.setdefault((archive, page.id), Contender(archive, page, candidate.score / best, named, fit, None))
-        return list(found.values())
-
-    def _scored(self, span: _core.Span, *, may_rerank: bool) -> Scored[RankedSpan]:
-        contender, text = self.contenders[span.contender], ""
-        if may_rerank:
-            anchor, name = span.anchor, contender.page.name
-            heading = f"{name}, {anchor.title}" if anchor.title and not anchor.is_definition else name
-            text = f"{heading}. {span.text}"
+    def _scored(self, span: _core.Span) -> Scored[RankedSpan]:
         added = rankers(self._parameters.fitted_folder).contributions(span) if self._context.trace.is_on else ()
-        return Scored(RankedSpan(span, contender), span.score, text, added)
+        return Scored(RankedSpan(span, self.contenders[span.contender]), span.score, added)
 
-    def rerank_count(self) -> int:
-        return self._parameters.reranked_passages
+    def rerank(self, query: Query, scored: list[Scored[RankedSpan]]) -> list[RankedSpan] | None:
+        if query.meaning is None or self._is_settled(query.terms):
+            return None
+        mix = Mix([*self.spans, *self._proposed], self.contenders, query.meaning, self._context)
+        mix.run(query.terms.question, self._cross_encoders(query.terms))
+        if not mix.has_run:
+            return None
+        self.mix = mix
+        rescored = list(zip(mix.spans, mix.scores, strict=True))
+        self.spans = query.scorer.reordered(rescored, self._parameters.same_page_penalty)
+        return [RankedSpan(span, self.contenders[span.contender], round(span.score, 3)) for span in self.spans]
+
+    def _is_settled(self, terms: Terms) -> bool:
+        """Whether the words alone are so sure that no model would change the reply."""
+        if not self.spans or self.spans[0].is_stated:
+            return bool(self.spans)
+        confidence = confidence_from(
+            evidence_of(self.spans, terms, self._context.corrections), self._parameters.fitted_folder
+        )
+        return confidence >= self._parameters.models.settled_confidence
 
 
 def _level(candidates: Sequence[Candidate], fits: Mapping[Archive, float], power: float) -> None:
@@ -130,11 +149,6 @@ def _level(candidates: Sequence[Candidate], fits: Mapping[Archive, float], power
     for each in candidates:
         if each.archive in fits and each.score:
             each.score *= factors.setdefault(each.archive, (highest / each.score) ** power)
-
-
-def _worth_scoring(contenders: list[Contender]) -> list[Contender]:
-    fresh = editions.without_stale_copies(contenders, lambda each: (each.archive, each.page.title))
-    return [each for each in fresh if each.archive.site.may_answer(each.page)] or fresh
 
 
 def _without_echoes(spans: list[_core.Span]) -> list[_core.Span]:

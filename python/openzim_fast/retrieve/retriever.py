@@ -7,6 +7,7 @@ from openzim_fast import _core
 from openzim_fast.archives.archive import Archive
 from openzim_fast.context import Context
 from openzim_fast.query.plans import Search
+from openzim_fast.retrieve.meaning import Meaning
 from openzim_fast.retrieve.terms import Shares, Terms
 
 
@@ -27,6 +28,7 @@ class Query(NamedTuple):
     scorer: _core.Scorer
     subjects: Sequence[Subject] = ()
     search: Search | None = None
+    meaning: Meaning | None = None
 
 
 class Proposals(NamedTuple):

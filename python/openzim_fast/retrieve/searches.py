@@ -2,11 +2,14 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 
 from openzim_fast import _core
 from openzim_fast.archives.archive import Archive
 from openzim_fast.context import Context
 from openzim_fast.errors import InvalidRequest
+from openzim_fast.models.reranker import Order
+from openzim_fast.models.store import Model
 from openzim_fast.notices import Excluded, SearchRelaxed
 from openzim_fast.query.plans import Search
 from openzim_fast.results import Hit, Listing
@@ -38,8 +41,7 @@ class SearchRecipe(Recipe[Hit]):
         if search.filter.has_operators:
             self.text = " ".join(text for clause in search.filter.clauses for _, text in clause)
         serials = tuple(archive.zim.serial for archive in context.archives)
-        self.remembered_as = (search.wording.text, search.scope, per_archive, serials)
-        self.is_continuation = shown.start > 0
+        self._remembered_as = (search.wording.text, search.scope, per_archive, serials)
         self.counts: dict[str, int] = {}
         self.total_is_estimate = self.has_more = False
         self.skipped = 0
@@ -82,9 +84,9 @@ class SearchRecipe(Recipe[Hit]):
         ]
         merged = lists[0] if len(lists) == 1 else self._merged(lists, query)
         self.has_more = self._shown.stop < min(len(merged), DEEPEST)
-        if may_rerank and self.rerank_count():
+        if may_rerank and self._rerank_count():
             self.skipped = self._shown.start
-            return merged[: max(self._shown.stop, self.rerank_count())]
+            return merged[: max(self._shown.stop, self._rerank_count())]
         return merged[self._shown.start : self._shown.stop]
 
     def _merged(self, lists: list[list[Candidate]], query: Query) -> list[Candidate]:
@@ -103,7 +105,7 @@ class SearchRecipe(Recipe[Hit]):
         for place, each in enumerate(loaded, self._ranks_scored):
             hit = self._hit(each, query.scorer)
             score = _title_bonus(each.candidate) - self._parameters.hit_rank_penalty * place
-            scored.append(Scored(hit, score, f"{hit.title}. {hit.snippet}"))
+            scored.append(Scored(hit, score))
         self._ranks_scored += len(loaded)
         return scored
 
@@ -123,7 +125,34 @@ class SearchRecipe(Recipe[Hit]):
             snippet=shorten(text, archive.site.snippet_length or self._context.settings.content.snippet_length),
         )
 
-    def rerank_count(self) -> int:
+    def models(self, query: Query) -> Sequence[Model]:
+        return self._context.services.reranker.cross_encoders(query.terms.language.code).all
+
+    def rerank(self, query: Query, scored: list[Scored[Hit]]) -> list[Hit] | None:
+        head, hits = scored[: self._rerank_count()], [each.result for each in scored]
+        if not (order := self._model_order(query, head)):
+            return None
+        # A remembered order is for the first hits, which a later page of the list may not have read.
+        if len(order) == len(head):
+            for index, score in order:
+                hits[index].rerank_score = score
+            hits[: len(order)] = [hits[index] for index, _ in order]
+        return hits
+
+    def _model_order(self, query: Query, head: list[Scored[Hit]]) -> Order:
+        services = self._context.services
+        if self._shown.start > 0 and (order := services.search_orders.get(self._remembered_as)) is not None:
+            return order
+        if not head:
+            return ()
+        with self._context.trace.timing("rerank"):
+            texts = [f"{each.result.title}. {each.result.snippet}" for each in head]
+            lexical, terms = [each.score for each in head], query.terms
+            order = services.reranker.rank(terms.question.text, texts, lexical, terms.language.code)
+        services.search_orders.put(self._remembered_as, order)
+        return order
+
+    def _rerank_count(self) -> int:
         """None for a page of the list that lies beyond them."""
         count = self._parameters.reranked_hits
         return count if self._shown.start < count else 0

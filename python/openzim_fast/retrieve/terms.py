@@ -4,15 +4,19 @@ import heapq
 import math
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
-from openzim_fast import _core, fitted
+from openzim_fast import _core
 from openzim_fast.archives.archive import Archive
 from openzim_fast.context import Context
 from openzim_fast.errors import reading
 from openzim_fast.indexes.words import TitleWords
 from openzim_fast.retrieve.archive_fit import Counts, fits_of
+from openzim_fast.retrieve.scoring import fitted_model
+
+_WIDELY_USED = ("en", "es", "fr", "de", "pt", "it", "nl", "ru")
+# In stop words. Two may be part of a name, as in "Oscar de la Hoya".
+_CLEAR_LEAD = 3
 
 Shares = dict[str, float]
 """Words of a query, each with its share of the query's weight."""
@@ -30,7 +34,7 @@ class _ArchiveCues(NamedTuple):
     names_site: float
 
 
-WORD_FEATURES = [*_core.word_cue_names(), *_ArchiveCues._fields]
+WORD_FEATURES = (*_core.word_cue_names(), *_ArchiveCues._fields)
 
 
 class Terms(NamedTuple):
@@ -50,6 +54,8 @@ class Terms(NamedTuple):
     """The weights of the words that none has."""
     naming: dict[Archive, list[str]]
     """The words that are in each archive's own name, as "postgresql" may be."""
+    is_foreign: bool
+    """Whether it is in a language that none of the archives is."""
 
     @property
     def words(self) -> list[str]:
@@ -70,19 +76,20 @@ class Terms(NamedTuple):
 
 
 def language_of(text: str, archives: Sequence[Archive]) -> _core.Language:
-    """Of the archives' languages, the one in which `text` has most stop words, or else the best stocked."""
+    """Of the archives' languages, the one in which `text` has most stop words, or else the best stocked.
+
+    A widely used one takes its place if that leaves clearly fewer words, so that "de la" is not looked for in English.
+    """
     languages = {archive.language.code: archive.language for archive in archives}
-    if len(languages) == 1:
-        return archives[0].language
     pages: Counter[str] = Counter()
-    for archive in archives:
+    for archive in archives if len(languages) > 1 else ():
         pages[archive.language.code] += archive.page_count
-    return min(languages.values(), key=lambda each: (len(each.content_words(text)), -pages[each.code]))
-
-
-@cache
-def _word_model(name: str, folder: str | None) -> _core.Model:
-    return _core.Model(WORD_FEATURES, fitted.stored(name, folder).for_core)
+    counts = {code: len(language.content_words(text)) for code, language in languages.items()}
+    own = min(languages, key=lambda code: (counts[code], -pages[code]))
+    if _core.word_count(text) - counts[own] >= _CLEAR_LEAD:
+        return languages[own]
+    other = min(map(_core.Language, _WIDELY_USED), key=lambda language: len(language.content_words(text)))
+    return other if counts[own] - len(other.content_words(text)) >= _CLEAR_LEAD else languages[own]
 
 
 def _archive_cues(
@@ -129,11 +136,15 @@ def weigh(text: str, context: Context) -> Terms:
     site_words = {word for words in naming.values() for word in words}
     features = {word: [*cues[word], *_archive_cues(word, counts, fits, names_site=word in site_words)] for word in cues}
 
-    subject, focus = (_word_model(name, parameters.fitted_folder) for name in ("subject_words", "focus_words"))
+    subject, focus = (
+        fitted_model(name, WORD_FEATURES, parameters.fitted_folder) for name in ("subject_words", "focus_words")
+    )
     weights = {word: math.exp(subject.score(values)) for word, values in features.items()}
     known = {word for each in counts.values() for word, usage in each.usages.items() if usage.pages}
     unknown = {word: weights.pop(word) for word in cues if counts and word not in known | in_titles | site_words}
+    is_mostly_unknown = 2 * len(unknown) > len(cues) and not all(word.isascii() for word in unknown)
+    is_foreign = is_mostly_unknown or all(archive.language.code != language.code for archive in context.archives)
     heaviest = heapq.nlargest(parameters.most_words, weights, key=weights.__getitem__)
     weights = {word: weight for word, weight in weights.items() if word in heaviest}
     focus_weights = {word: math.exp(focus.score(features[word])) for word in weights}
-    return Terms(language, question, features, counts, fits, weights, focus_weights, unknown, naming)
+    return Terms(language, question, features, counts, fits, weights, focus_weights, unknown, naming, is_foreign)

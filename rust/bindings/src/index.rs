@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 #[pyclass(frozen)]
-pub struct Progress(index::Progress);
+pub struct Progress(pub index::Progress);
 
 #[pymethods]
 impl Progress {
@@ -31,6 +31,11 @@ impl Progress {
     #[getter]
     fn is_cancelled(&self) -> bool {
         self.0.cancelled.load(Relaxed)
+    }
+
+    fn set(&self, done: u64, total: u64) {
+        self.0.done.store(done, Relaxed);
+        self.0.total.store(total, Relaxed);
     }
 
     fn cancel(&self) {

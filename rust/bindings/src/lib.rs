@@ -10,6 +10,7 @@ mod question;
 mod rank;
 mod reader;
 mod text;
+mod vectors;
 mod zim;
 
 use openzim_core::error::Error;
@@ -87,6 +88,8 @@ mod _core {
     use super::reader::{PageCache, Preset, Reader, parse_html};
     #[pymodule_export]
     use super::text::{Language, compare_marks, fold, word_count};
+    #[pymodule_export]
+    use super::vectors::{VectorBuild, VectorIndex};
     #[pymodule_export]
     use super::zim::{Entry, Zim};
     #[pymodule_export]

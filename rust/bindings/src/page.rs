@@ -158,6 +158,15 @@ impl Page {
         self.0.document.choices(&self.0.path)
     }
 
+    #[getter]
+    fn lead_chunk(&self) -> Option<u32> {
+        self.0.lead_chunk().map(|chunk| chunk.range.start)
+    }
+
+    fn text_to_embed(&self, chunk: u32) -> String {
+        self.0.chunk_at(chunk).map(|chunk| self.0.text_to_embed(chunk)).unwrap_or_default()
+    }
+
     fn has_as_typed(&self, text: &str) -> bool {
         query::has_as_typed(self.0.entry.title(), text) || query::has_as_typed(&self.0.document.text, text)
     }

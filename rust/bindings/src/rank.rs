@@ -9,8 +9,9 @@ use std::sync::Arc;
 
 /// Each feature's name with its weight, and the trees.
 type StoredModel = (Vec<(String, f32)>, Vec<StoredTree>);
-/// A page, its prior, the share that names it, its archive's fit and name, and the attribute that is asked of it.
-type Contender = (Py<Page>, f32, f32, f32, String, Option<String>);
+/// A page, its prior, the share that names it, its archive's fit and name, the attribute that is asked of it,
+/// and the chunks that it proposes.
+type Contender = (Py<Page>, f32, f32, f32, String, Option<String>, Vec<u32>);
 
 #[pyfunction]
 pub fn feature_names() -> (Vec<&'static str>, usize) {
@@ -90,6 +91,21 @@ impl Span {
     }
 
     #[getter]
+    fn own_score(&self) -> f32 {
+        self.0.own_score
+    }
+
+    #[getter]
+    fn is_proposed(&self) -> bool {
+        self.0.is_proposed
+    }
+
+    #[getter]
+    fn chunk(&self) -> Option<u32> {
+        self.0.chunk().map(|chunk| chunk.range.start)
+    }
+
+    #[getter]
     fn values(&self) -> Vec<f32> {
         self.0.values()
     }
@@ -123,13 +139,14 @@ pub fn excerpts(spans: Vec<(Py<Span>, Option<usize>)>, joinable: usize) -> Vec<(
 pub struct Scorer(rank::Scorer);
 
 fn converted(contenders: Vec<Contender>) -> Vec<rank::Contender> {
-    let convert = |(page, prior, named, archive_fit, site, attribute): Contender| rank::Contender {
+    let convert = |(page, prior, named, archive_fit, site, attribute, proposed): Contender| rank::Contender {
         page: page.get().0.clone(),
         prior,
         named,
         archive_fit,
         site,
         attribute,
+        proposed,
     };
     contenders.into_iter().map(convert).collect()
 }
@@ -147,6 +164,11 @@ impl Scorer {
             .into_iter()
             .map(Span)
             .collect()
+    }
+
+    fn reordered(&self, spans: Vec<(Py<Span>, f32)>, same_page: f32) -> Vec<Span> {
+        let spans = spans.into_iter().map(|(span, score)| span.get().0.scored(score)).collect();
+        self.0.reordered(spans, same_page).into_iter().map(Span).collect()
     }
 
     fn pool(&self, py: Python, contenders: Vec<Contender>) -> Vec<Span> {

@@ -43,7 +43,7 @@ impl PageCache {
 }
 
 #[pyclass(frozen)]
-pub struct Reader(pub page::Reader);
+pub struct Reader(pub Arc<page::Reader>);
 
 fn converter(convert: Py<PyAny>) -> page::Converter {
     Box::new(move |mime_type: &str, bytes: &[u8]| {
@@ -60,13 +60,13 @@ fn converter(convert: Py<PyAny>) -> page::Converter {
 impl Reader {
     #[new]
     fn new(zim: &Zim, language: &Language, preset: &Preset, cache: &PageCache, convert: Py<PyAny>) -> Self {
-        Reader(page::Reader::new(
+        Reader(Arc::new(page::Reader::new(
             zim.0.clone(),
             language.0.clone(),
             preset.0.clone(),
             cache.0.clone(),
             converter(convert),
-        ))
+        )))
     }
 
     fn page(&self, py: Python, id: EntryId) -> Outcome<Page> {

@@ -5,6 +5,7 @@ pub mod passages;
 mod scratch;
 mod sealed;
 pub mod titles;
+pub mod vectors;
 
 pub use scratch::Scratch;
 pub use sealed::Sealed;
@@ -13,7 +14,11 @@ use crate::error::{Error, Result};
 use crate::page::{Page, Reader};
 use crate::zim::EntryId;
 use rayon::prelude::*;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+const LOCK_POLL: Duration = Duration::from_millis(100);
 
 /// How far a build has come, and the way to stop it from another thread.
 #[derive(Default)]
@@ -36,6 +41,32 @@ impl Progress {
 
 /// The path of an entry that a build had to leave out, and why.
 pub type Skipped = (String, String);
+
+/// Held until the file is dropped.
+fn lock(path: &Path, progress: &Progress) -> Result<std::fs::File> {
+    let file = std::fs::File::create(path)?;
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(std::fs::TryLockError::Error(error)) => return Err(error.into()),
+            Err(std::fs::TryLockError::WouldBlock) => progress.stop_if_cancelled()?,
+        }
+        std::thread::sleep(LOCK_POLL);
+    }
+}
+
+fn beside(folder: &Path, suffix: &str) -> PathBuf {
+    let mut name = folder.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+fn remove_folder(folder: &Path) -> Result<()> {
+    match std::fs::remove_dir_all(folder) {
+        Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(error.into()),
+        _ => Ok(()),
+    }
+}
 
 /// Runs a build on threads of its own, so that questions never queue behind it.
 fn on_all_cores<T: Send>(build: impl FnOnce() -> Result<T> + Send) -> Result<T> {

@@ -134,6 +134,11 @@ impl Sealed {
         parts.try_into().map_err(|_| Error::StaleIndex)
     }
 
+    /// Where this part starts in the file.
+    pub fn offset(&self) -> u64 {
+        self.range.start as u64
+    }
+
     /// Reads this part as an array of `u32`.
     pub fn u32_at(&self, index: usize) -> Result<u32> {
         self.as_ref().get(4 * index..4 * index + 4).map(|bytes| u32_at(bytes, 0)).ok_or(Error::StaleIndex)

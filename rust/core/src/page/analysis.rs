@@ -6,8 +6,6 @@ use std::ops::Range;
 
 /// Rows and code stay whole up to this many bytes.
 const LONGEST_UNCUT: usize = 900;
-/// The size in bytes of the passages in the passage index. Set by trial on the tuning sets.
-const CHUNK: usize = 450;
 /// A character of Chinese or Thai says about as much as three of English.
 const UNSPACED_SIZE: usize = 3;
 const BYTES_PER_WORD: usize = 5;
@@ -96,7 +94,7 @@ pub struct Analysis {
 }
 
 /// Calls `found` with the number of each sentence's block, and its range in the text.
-fn each_sentence(document: &Document, mut found: impl FnMut(usize, Range<u32>)) {
+pub(super) fn each_sentence(document: &Document, mut found: impl FnMut(usize, Range<u32>)) {
     for (number, block) in document.blocks.iter().enumerate() {
         let (start, text) = (block.range.start, document.block_text(block));
         let is_prose = matches!(block.kind, BlockKind::Paragraph | BlockKind::Item | BlockKind::Aside);
@@ -166,22 +164,6 @@ impl Analysis {
     }
 }
 
-/// Stretches that cover the text once, each with its section. They are what the passage index holds.
-pub fn chunks(document: &Document) -> Vec<(usize, &str)> {
-    let mut chunks: Vec<(u32, Range<u32>)> = Vec::new();
-    each_sentence(document, |block, sentence| {
-        let block = &document.blocks[block];
-        match chunks.last_mut() {
-            _ if block.kind == BlockKind::Heading => {}
-            Some((section, chunk)) if *section == block.section && (sentence.end - chunk.start) as usize <= CHUNK => {
-                chunk.end = sentence.end
-            }
-            _ => chunks.push((block.section, sentence)),
-        }
-    });
-    chunks.into_iter().map(|(section, range)| (section as usize, &document.text[to_usize(&range)])).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -196,16 +178,5 @@ mod tests {
             clues,
             [Clues { has_date: true, ..none }, Clues { has_number: true, ..none }, Clues { has_name: true, ..none }]
         );
-    }
-
-    #[test]
-    fn chunks_cover_the_prose_once_and_keep_to_their_sections() {
-        let prose = "Ice is cold and it floats. ".repeat(40);
-        let page = Page::of_html("T", &format!("<p>{prose}<h2>Uses</h2><p>Skating."));
-        let chunks = chunks(&page.document);
-        let (last, lead) = chunks.split_last().unwrap();
-        assert_eq!(*last, (1, "Skating."));
-        assert!(lead.iter().all(|(section, text)| *section == 0 && text.len() <= CHUNK));
-        assert_eq!(lead.iter().map(|(_, text)| *text).collect::<Vec<_>>().join(" "), prose.trim());
     }
 }

@@ -2,13 +2,15 @@
 
 mod analysis;
 mod cache;
+mod chunks;
 mod reader;
 
-pub use analysis::{Analysis, Clues, Sentence, WordKind, chunks};
+pub use analysis::{Analysis, Clues, Sentence, WordKind};
 pub use cache::PageCache;
+pub use chunks::{Chunk, chunks};
 pub use reader::{Converter, Reader};
 
-use crate::document::{Block, Document};
+use crate::document::{Block, BlockKind, Document};
 use crate::text::Language;
 use crate::zim::Entry;
 use std::ops::Range;
@@ -22,11 +24,12 @@ pub struct Page {
     pub document: Document,
     pub language: Arc<Language>,
     analysis: OnceLock<Analysis>,
+    chunks: OnceLock<Vec<Chunk>>,
 }
 
 impl Page {
     pub fn new(entry: Entry<'static>, path: String, name: String, document: Document, language: Arc<Language>) -> Self {
-        Page { entry, path, name, document, language, analysis: OnceLock::new() }
+        Page { entry, path, name, document, language, analysis: OnceLock::new(), chunks: OnceLock::new() }
     }
 
     /// Worked out when a question first needs it.
@@ -37,6 +40,16 @@ impl Page {
     /// The block that holds a sentence.
     pub fn block_of(&self, sentence: usize) -> &Block {
         &self.document.blocks[self.analysis().sentences[sentence].block as usize]
+    }
+
+    /// Whether a passage may start at a sentence. A term is like a heading, unless nothing describes it.
+    pub fn may_start_at(&self, sentence: usize) -> bool {
+        let (document, block) = (&self.document, self.block_of(sentence));
+        let is_term = block.definition.map(|number| &document.definitions[number as usize]).is_some_and(|definition| {
+            let last = &document.blocks[definition.blocks.end as usize - 1];
+            block.range.end <= definition.term.end && last.range.end > definition.term.end
+        });
+        !matches!(block.kind, BlockKind::Heading | BlockKind::Header | BlockKind::Source) && !is_term
     }
 
     pub fn text_of(&self, sentences: &Range<usize>) -> &str {

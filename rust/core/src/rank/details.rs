@@ -56,6 +56,7 @@ pub fn rescore(scorer: &Scorer, pool: &mut [Span], pages: &[Matches]) {
         };
         span.details = comparison.of_span(span, &pages[span.contender], known);
         span.score = scorer.models.ranker.score(&span.values());
+        span.own_score = span.score;
     });
 }
 

@@ -70,12 +70,22 @@ pub struct Contender {
     pub site: String,
     /// What the question asks of this page's subject, if it names it. Empty asks what the subject is.
     pub attribute: Option<String>,
+    /// Where the chunks start that are to be scored even if they hold none of the question's words.
+    pub proposed: Vec<u32>,
 }
 
 impl Contender {
     /// A page of which nothing else is known.
     fn alone(page: Arc<Page>) -> Self {
-        Contender { page, prior: 0.0, named: 0.0, archive_fit: 1.0, site: String::new(), attribute: None }
+        Contender {
+            page,
+            prior: 0.0,
+            named: 0.0,
+            archive_fit: 1.0,
+            site: String::new(),
+            attribute: None,
+            proposed: Vec::new(),
+        }
     }
 }
 
@@ -98,9 +108,11 @@ impl Scorer {
         windows.into_iter().next().map(|window| span_of(window, page, 0))
     }
 
-    /// The best spans of all `contenders`, in the order in which to show them.
+    /// The best spans of all `contenders`, in the order in which to show them. The proposed ones that
+    /// overlap none of those follow.
     pub fn best_spans(&self, contenders: &[Contender], penalties: Penalties, limit: usize) -> Vec<Span> {
-        let mut pool = self.pool(contenders, limit);
+        let (proposed, mut pool): (Vec<_>, _) =
+            self.pool(contenders, limit).into_iter().partition(|span| span.is_proposed);
         posts::add_top_answers(&mut pool);
         for (number, contender) in contenders.iter().enumerate() {
             if let Some(sentences) =
@@ -111,11 +123,24 @@ impl Scorer {
                     score: STATED_SCORE + contender.prior,
                     features: Features::default(),
                     held: Held::default(),
+                    is_proposed: false,
                 };
                 pool.push(Span { is_stated: true, ..span_of(window, &contender.page, number) });
             }
         }
-        selection::select(self, pool, penalties, limit)
+        let mut spans = selection::select(self, pool, penalties, limit);
+        for span in proposed {
+            if !spans.iter().any(|chosen| chosen.overlaps(&span)) {
+                spans.push(span);
+            }
+        }
+        spans
+    }
+
+    /// Spans that have been given other scores, in the order in which to show them now.
+    pub fn reordered(&self, mut spans: Vec<Span>, same_page: f32) -> Vec<Span> {
+        posts::add_top_answers(&mut spans);
+        selection::select(self, spans, Penalties { same_page, length: 0.0 }, usize::MAX)
     }
 
     /// The windows that the ranker scores, with its scores. They may overlap.
@@ -141,16 +166,20 @@ impl Scorer {
             .flat_map(|(page, windows)| (0..).zip(windows).map(move |(place, window)| (page, place, window)))
             .collect();
         all.sort_by(|(_, _, a), (_, _, b)| b.score.total_cmp(&a.score));
-        let kept = all.into_iter().enumerate().filter(|(rank, (_, place, _))| *rank < size || *place == 0);
+        let kept = all
+            .into_iter()
+            .enumerate()
+            .filter(|(rank, (_, place, window))| *rank < size || *place == 0 || window.is_proposed);
         let mut pool: Vec<_> =
             kept.map(|(_, (page, _, window))| span_of(window, &contenders[page].page, page)).collect();
         details::rescore(self, &mut pool, &pages);
         pool
     }
 
-    /// Best first.
+    /// Best first, and then the proposed ones.
     fn best_windows(&self, matches: &Matches, limit: usize) -> Vec<ScoredWindow> {
         let mut windows = scoring::score_windows(self, matches);
+        let proposed: Vec<_> = windows.extract_if(.., |window| window.is_proposed).collect();
         let order = |a: &ScoredWindow, b: &ScoredWindow| {
             b.score.total_cmp(&a.score).then(a.sentences.start.cmp(&b.sentences.start))
         };
@@ -159,12 +188,13 @@ impl Scorer {
             windows.truncate(limit);
         }
         windows.sort_unstable_by(order);
+        windows.extend(proposed);
         windows
     }
 }
 
 fn span_of(window: ScoredWindow, page: &Arc<Page>, contender: usize) -> Span {
-    let ScoredWindow { sentences, features, held, score } = window;
+    let ScoredWindow { sentences, features, held, score, is_proposed } = window;
     Span {
         page: page.clone(),
         contender,
@@ -174,6 +204,8 @@ fn span_of(window: ScoredWindow, page: &Arc<Page>, contender: usize) -> Span {
         details: Details::default(),
         held,
         is_stated: false,
+        is_proposed,
+        own_score: score,
     }
 }
 

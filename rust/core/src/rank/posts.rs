@@ -34,6 +34,6 @@ fn top_answer(page: &Page) -> Option<Range<usize>> {
     let mut answers = page.document.sections.iter().filter(|section| section.level == POST_LEVEL).skip(1);
     let start = analysis.first_sentence_from(answers.next()?.first_block + 1);
     let end = analysis.first_sentence_from(answers.next().map_or(u32::MAX, |next| next.first_block));
-    let first = (start..end).find(|&sentence| super::window::may_start_at(page, sentence))?;
+    let first = (start..end).find(|&sentence| page.may_start_at(sentence))?;
     Some(Window::starting_at(page, first).sentences)
 }

@@ -7,7 +7,7 @@ use super::asked::{Shares, Words};
 use super::matches::{Hit, Matches};
 use super::places::{Place, Places};
 use super::span::Held;
-use super::window::{WINDOW, Window, may_start_at};
+use super::window::{WINDOW, Window};
 use super::{Features, Scorer};
 use crate::document::BlockKind;
 use crate::fitted::one_if;
@@ -39,6 +39,7 @@ pub struct ScoredWindow {
     pub features: Features,
     pub held: Held,
     pub score: f32,
+    pub is_proposed: bool,
 }
 
 /// What is known of a page as a whole.
@@ -62,12 +63,14 @@ struct Start {
     prose_before: usize,
     opens_page: bool,
     opens_place: bool,
+    is_proposed: bool,
 }
 
 pub fn score_windows(scorer: &Scorer, matches: &Matches) -> Vec<ScoredWindow> {
     let page_scorer = PageScorer::new(scorer, matches);
     let score = |start: Start| {
-        let window = Window::starting_at(matches.page, start.sentence);
+        let reach = if start.is_proposed { Window::of_chunk } else { Window::starting_at };
+        let window = reach(matches.page, start.sentence);
         let held = page_scorer.held(&start, &window);
         let features = page_scorer.features(&start, &window, &held);
         ScoredWindow {
@@ -75,6 +78,7 @@ pub fn score_windows(scorer: &Scorer, matches: &Matches) -> Vec<ScoredWindow> {
             score: scorer.models.first_pass.score(&features.values()),
             features,
             held,
+            is_proposed: start.is_proposed,
         }
     };
     page_scorer.starts(&Places::new(matches, &scorer.question.symbols)).into_iter().map(score).collect()
@@ -128,7 +132,7 @@ impl<'a> PageScorer<'a> {
                 BlockKind::Row => in_columns,
                 _ => 0,
             };
-            if !may_start_at(page, number) {
+            if !page.may_start_at(number) {
                 continue;
             }
             let place = *places.of(block);
@@ -141,8 +145,13 @@ impl<'a> PageScorer<'a> {
             let is_promising = matches.in_sentence[number] != 0
                 || opens_place && is_named
                 || (opens_page || last_section.is_none()) && (matches.in_title != 0 || matches.contender.named > 0.0);
+            let start =
+                |is_proposed| Start { sentence: number, place, prose_before, opens_page, opens_place, is_proposed };
             if is_promising {
-                starts.push(Start { sentence: number, place, prose_before, opens_page, opens_place });
+                starts.push(start(false));
+            }
+            if matches.contender.proposed.contains(&sentence.range.start) {
+                starts.push(start(true));
             }
             if is_prose {
                 prose_before += 1;

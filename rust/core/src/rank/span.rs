@@ -3,7 +3,7 @@
 use super::asked::Words;
 use super::{Details, Features};
 use crate::document::{Definition, Section};
-use crate::page::Page;
+use crate::page::{Chunk, Page};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -34,14 +34,22 @@ pub struct Span {
     pub contender: usize,
     pub(crate) sentences: Range<usize>,
     pub score: f32,
+    /// What the ranker gave it, whatever is shown before it.
+    pub own_score: f32,
     pub features: Features,
     pub details: Details,
     pub held: Held,
     /// Whether it is where the page that the question names states the attribute asked for.
     pub is_stated: bool,
+    /// Whether it is a chunk that its contender proposed.
+    pub is_proposed: bool,
 }
 
 impl Span {
+    pub fn scored(&self, score: f32) -> Span {
+        Span { score, ..self.clone() }
+    }
+
     pub(super) fn overlaps(&self, other: &Span) -> bool {
         self.contender == other.contender
             && self.sentences.start < other.sentences.end
@@ -51,6 +59,12 @@ impl Span {
     /// In the order of [`super::feature_names`].
     pub fn values(&self) -> Vec<f32> {
         [&self.features.values()[..], &self.details.values()].concat()
+    }
+
+    /// The one that holds its middle.
+    pub fn chunk(&self) -> Option<&Chunk> {
+        let start = self.page.analysis().sentences[self.sentences.start].range.start;
+        self.page.chunk_at(start + self.own_text().len() as u32 / 2)
     }
 
     pub fn section(&self) -> &Section {

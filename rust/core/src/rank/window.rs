@@ -40,17 +40,16 @@ fn flow(kind: BlockKind) -> Option<Flow> {
     }
 }
 
-/// A term is like a heading, unless nothing describes it.
-pub fn may_start_at(page: &Page, sentence: usize) -> bool {
-    let (document, block) = (&page.document, page.block_of(sentence));
-    let is_term = block.definition.map(|number| &document.definitions[number as usize]).is_some_and(|definition| {
-        let last = &document.blocks[definition.blocks.end as usize - 1];
-        block.range.end <= definition.term.end && last.range.end > definition.term.end
-    });
-    flow(block.kind).is_some() && !is_term
-}
-
 impl Window {
+    /// The sentences of the chunk that starts with `first`.
+    pub fn of_chunk(page: &Page, first: usize) -> Self {
+        let sentences = &page.analysis().sentences[first..];
+        let end = page.chunk_at(sentences[0].range.start).map_or(0, |chunk| chunk.range.end);
+        let count = sentences.iter().take_while(|sentence| sentence.range.end <= end).count().max(1);
+        let size = sentences[..count].iter().map(|sentence| usize::from(sentence.size)).sum();
+        Window { sentences: first..first + count, size }
+    }
+
     pub fn starting_at(page: &Page, first: usize) -> Self {
         let sentences = &page.analysis().sentences;
         let (own_flow, definition) = (flow(page.block_of(first).kind), page.block_of(first).definition);

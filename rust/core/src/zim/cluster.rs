@@ -154,28 +154,45 @@ impl Zim {
     }
 
     fn read_cluster(&self, cluster: u32, wanted: &[Wanted]) -> Result<Vec<Result<Blob>>> {
-        let Head { start, compression, width } = self.head(cluster)?;
-        let source = || BufReader::with_capacity(READ_AT_ONCE, Cursor::new_pos(&self.file, start));
-        match compression {
-            0 | RAW => {
-                let read = |&(blob, limit): &Wanted| {
-                    let range = self.raw_range(start, Slot { blob: blob.into(), width }, limit)?;
-                    self.file.read(range.start, (range.end - range.start) as usize)
-                };
-                Ok(wanted.iter().map(read).collect())
-            }
+        let head @ Head { start, compression, width } = self.head(cluster)?;
+        if compression > RAW {
+            return self.decoding(&head, |decoder| inflate(decoder, width, wanted));
+        }
+        let read = |&(blob, limit): &Wanted| {
+            let range = self.raw_range(start, Slot { blob: blob.into(), width }, limit)?;
+            self.file.read(range.start, (range.end - range.start) as usize)
+        };
+        Ok(wanted.iter().map(read).collect())
+    }
+
+    /// Calls `read` with the cluster's bytes, from its offsets on.
+    fn decoding<T>(&self, head: &Head, read: impl FnOnce(&mut dyn Read) -> Result<T>) -> Result<T> {
+        let mut source = BufReader::with_capacity(READ_AT_ONCE, Cursor::new_pos(&self.file, head.start));
+        match head.compression {
+            0 | RAW => read(&mut source),
             XZ => {
                 let stream = liblzma::stream::Stream::new_stream_decoder(INFLATE_LIMIT, 0);
-                let stream = stream.map_err(std::io::Error::from)?;
-                inflate(liblzma::bufread::XzDecoder::new_stream(source(), stream), width, wanted)
+                read(&mut liblzma::bufread::XzDecoder::new_stream(source, stream.map_err(std::io::Error::from)?))
             }
             ZSTD_FRAME => ZSTD.with_borrow_mut(|context| {
                 // Resetting only the session cannot fail.
                 let _ = context.reset(ResetDirective::SessionOnly);
-                inflate(zstd::stream::read::Decoder::with_context(source(), context), width, wanted)
+                read(&mut zstd::stream::read::Decoder::with_context(source, context))
             }),
             other => damaged(format!("a cluster uses compression {other}, which is neither xz nor zstd")),
         }
+    }
+
+    /// Only the start of the cluster is inflated.
+    pub fn blob_sizes(&self, cluster: u32) -> Result<Vec<u64>> {
+        let head @ Head { width, .. } = self.head(cluster)?;
+        self.decoding(&head, |decoder| {
+            let mut cluster = Inflating { decoder, position: 0, failure: None };
+            let mut table = cluster.read(0..width)?;
+            table.extend(cluster.read(width..offset_at(&table, 0, width).max(width))?);
+            let offsets: Vec<_> = table.chunks_exact(width as usize).map(|bytes| offset_at(bytes, 0, width)).collect();
+            Ok(offsets.windows(2).map(|pair| pair[1].saturating_sub(pair[0])).collect())
+        })
     }
 
     /// Which bytes of the file a blob is, unless it is compressed.

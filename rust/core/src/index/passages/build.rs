@@ -2,14 +2,14 @@
 
 use super::{ENTRY, PAGE, PASSAGE, PassageIndex, schema};
 use crate::error::Result;
-use crate::index::{Progress, Skipped, count_entries, each_page, on_all_cores};
+use crate::index::{Progress, Skipped, beside, count_entries, each_page, lock, on_all_cores, remove_folder};
 use crate::page::{Page, Reader, chunks};
 use crate::text::{Language, TermId, words};
 use crate::zim::Format;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use tantivy::schema::Field;
@@ -20,7 +20,6 @@ const WRITER_BYTES_PER_THREAD: usize = 48 << 20;
 const CLUSTERS_PER_STEP: usize = 16;
 /// An interrupted build loses about this much work at most.
 const COMMIT_EVERY: Duration = Duration::from_secs(20);
-const LOCK_POLL: Duration = Duration::from_millis(100);
 const REMEMBERED_STEMS: usize = 200_000;
 /// BM25 barely tells more repeats of a word apart, and they would double the size of the job.
 const MOST_REPEATS: u32 = 12;
@@ -51,40 +50,14 @@ impl PassageIndex {
         }
         let partial = beside(folder, ".partial");
         if force || !is_sound(&partial) {
-            remove(&partial)?;
+            remove_folder(&partial)?;
             fs::create_dir_all(&partial)?;
             Index::create_in_dir(&partial, schema())?;
         }
         let skipped = on_all_cores(|| fill(reader, &Index::open_in_dir(&partial)?, progress))?;
-        remove(folder)?;
+        remove_folder(folder)?;
         fs::rename(&partial, folder)?;
         Ok(skipped)
-    }
-}
-
-/// Held until the file is dropped.
-fn lock(path: &Path, progress: &Progress) -> Result<fs::File> {
-    let file = fs::File::create(path)?;
-    loop {
-        match file.try_lock() {
-            Ok(()) => return Ok(file),
-            Err(fs::TryLockError::Error(error)) => return Err(error.into()),
-            Err(fs::TryLockError::WouldBlock) => progress.stop_if_cancelled()?,
-        }
-        std::thread::sleep(LOCK_POLL);
-    }
-}
-
-fn beside(folder: &Path, suffix: &str) -> PathBuf {
-    let mut name = folder.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
-}
-
-fn remove(folder: &Path) -> Result<()> {
-    match fs::remove_dir_all(folder) {
-        Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(error.into()),
-        _ => Ok(()),
     }
 }
 
