@@ -134,7 +134,7 @@ def test_cross_encoder(benchmark, pages, graph, tmp_path):
     preset, rng = _core.Preset(Presets().site("wikipedia", {}).selectors), random.Random(0)
     paragraphs = [line for html in pages for line in _core.parse_html(html, preset).splitlines() if len(line) > 600]
     texts, query = [line[: rng.randint(150, 600)] for line in paragraphs[:20]], "who won the most races that season"
-    folder = ModelStore(Settings.from_env({"OPENZIM_MCP_CACHE__DIR": str(tmp_path)})).stage(MINI)
+    folder = ModelStore.of(Settings.from_env({"OPENZIM_MCP_CACHE__DIR": str(tmp_path)})).stage(MINI)
     if "int8" in graph:
         assert len(benchmark(Encoder(folder).score, query, texts)) == 20
         return

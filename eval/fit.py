@@ -72,13 +72,26 @@ def fit_mix(sets: Sequence[QuestionSet], parameters: Parameters) -> None:
 
 def build_vectors() -> None:
     folders = [archive_for(name) for name in VECTOR_ARCHIVES]
-    command = [sys.executable, "-m", "openzim_fast", "build", "vectors", *folders, "--output", vectors_cache(CACHE)]
+    command = [
+        sys.executable,
+        "-m",
+        "openzim_fast",
+        "build",
+        "vectors",
+        "--quiet",
+        *folders,
+        "--output",
+        vectors_cache(CACHE),
+    ]
     subprocess.run(command, env={**os.environ, "OPENZIM_MCP_ML__RERANKER__CACHE_DIR": f"{CACHE}/models"}, check=True)
 
 
 def fit_confidence(model: str, sets: Sequence[QuestionSet], parameters: Parameters) -> None:
     """On replies that are as good as those to new questions will be, and not cut short for being weak."""
-    trusting = msgspec.structs.replace(parameters, trusted_confidence=0, trusted_for_facts=0, least_confidence=0)
+    rounds = msgspec.structs.replace(parameters.models, trusted_for_facts=0)
+    trusting = msgspec.structs.replace(
+        parameters, models=rounds, trusted_confidence=0, trusted_for_facts=0, least_confidence=0
+    )
     found = for_each_question(calibration.observe, split_by_fold(sets, trusting, FOLDERS), CACHE)
     # Some questions are settled without the models.
     kept = [(name, question, seen) for name, question, seen in found if seen and model_for(seen.evidence) == model]

@@ -4,7 +4,7 @@ import hypothesis
 import pytest
 from corpus import FORUM, SHELF, WORLD
 from openzim_fast.archives.writer import write_archive
-from support import open_library
+from support import eventually, open_library, run
 
 # Tests import onnxruntime themselves, and so before the product can turn its reports off.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -62,3 +62,33 @@ def make(tmp_path):
         return open_library(tmp_path, **settings)
 
     return make
+
+
+@pytest.fixture(scope="session")
+def staged(tmp_path_factory):
+    """The models, in a folder that has been carried away from where they were staged."""
+    pytest.importorskip("onnxruntime", reason="the [reranker] extra is not installed")
+    origin, carried = tmp_path_factory.mktemp("origin"), tmp_path_factory.mktemp("carried") / "models"
+    done = run("download-models", ml__reranker__cache_dir=origin)
+    assert done.returncode == 0, done.stderr
+    return origin.rename(carried)
+
+
+@pytest.fixture
+def reranking(staged):
+    opened = []
+
+    def reranking(paths, more=None, **settings):
+        options = {"enabled": "true", "cache_dir": staged, "allow_model_download": "false", **settings}
+        library = open_library(
+            paths, **{f"ml__reranker__{name}": value for name, value in options.items()}, **more or {}
+        )
+        opened.append(library)
+        library.passages("why do ash clouds hurt jets")
+        eventually(lambda: library.services.reranker.runner.state != "loading", 120)
+        library.services.counters.clear()
+        return library
+
+    yield reranking
+    for library in opened:
+        library.close()

@@ -11,41 +11,20 @@ import pytest
 from corpus import article
 from openzim_fast import Settings
 from openzim_fast.models import store as models
-from support import environment, eventually, open_library, run, shared, stdio, traced, with_client
+from support import environment, open_library, run, shared, stdio, traced, with_client
 
 np = pytest.importorskip("numpy", reason="the [reranker] extra is not installed")
 pytest.importorskip("onnxruntime", reason="the [reranker] extra is not installed")
-QUESTION = "why do ash clouds hurt jets"
+QUESTION = "why does smoke hurt jets near a volcano"
+OTHER_QUESTION = "how do I keep my jet away from smoke"
 SEARCH = "the subject of this page"
 
 
-@pytest.fixture(scope="module")
-def staged(tmp_path_factory):
-    """The models, in a folder that has been carried away from where they were staged."""
-    origin, carried = tmp_path_factory.mktemp("origin"), tmp_path_factory.mktemp("carried") / "models"
-    done = run("download-models", ml__reranker__cache_dir=origin)
-    assert done.returncode == 0, done.stderr
-    return origin.rename(carried)
-
-
-@pytest.fixture
-def reranking(staged):
-    def reranking(paths, **settings):
-        options = {"enabled": "true", "cache_dir": staged, "allow_model_download": "false", **settings}
-        library = open_library(paths, **{f"ml__reranker__{name}": value for name, value in options.items()})
-        library.passages(QUESTION)
-        eventually(lambda: library.services.reranker.state != "loading", 120)
-        library.services.counters.clear()
-        return library
-
-    return reranking
-
-
 def store(staged):
-    return models.ModelStore(Settings.from_env(environment(ml__reranker__cache_dir=staged)))
+    return models.ModelStore.of(Settings.from_env(environment(ml__reranker__cache_dir=staged)))
 
 
-@pytest.mark.parametrize("model", models.DEFAULTS, ids=lambda model: model.id)
+@pytest.mark.parametrize("model", [models.TINY, models.MINI, models.MULTILINGUAL], ids=lambda model: model.id)
 def test_scores_match_pytorch(staged, tmp_path, model):
     from openzim_fast.models.encoder import Encoder
     from openzim_fast.models.graph import compile_model
@@ -141,7 +120,7 @@ def test_a_failure_in_inference_keeps_the_lexical_order(reranking, staged, world
     library = reranking(world_file, model_id=tmp_path)
     assert library.passages(QUESTION).passages[0] == world.passages(QUESTION).passages[0]
     assert library.services.counters == {"reranker_skipped.passthrough": 1}
-    assert [record.levelname for record in caplog.records if "Reranking failed" in record.message] == ["WARNING"]
+    assert [record.levelname for record in caplog.records if "stays off" in record.message] == ["WARNING"]
 
 
 def test_staged_models_open_no_connection_and_leave_no_report(staged, world_file, tmp_path):
@@ -165,8 +144,8 @@ def test_staged_models_open_no_connection_and_leave_no_report(staged, world_file
 @pytest.fixture(params=["with checksums", "as 0.1.0 staged them"])
 def copied(request, staged, tmp_path, monkeypatch):
     """The English models on a machine that has nothing else."""
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "empty"))
-    ignored = ["*mmarco*"] if request.param == "with checksums" else ["*mmarco*", "checksums.json"]
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))
+    ignored = ["*L12*"] if request.param == "with checksums" else ["*L12*", "sentence-*", "checksums.json"]
     return shutil.copytree(staged, tmp_path / "models", ignore=shutil.ignore_patterns(*ignored))
 
 
@@ -184,14 +163,15 @@ def zero(file, start, share):
 def test_a_damaged_staged_model_is_named_and_never_used(reranking, copied, world_file, name, share):
     zero(store(copied).location(models.MINI) / name, 0.2, share)
     library = reranking(world_file, cache_dir=copied)
-    assert not library.passages(QUESTION).reranked
+    assert "stall" in library.ask(QUESTION).text
+    assert models.MINI in library.services.reranker.runner.failures
     assert "is damaged" in library.health()["reranker"]
     done = run("doctor", world_file, ml__reranker__enabled="true", ml__reranker__cache_dir=copied)
     assert (done.returncode, done.stdout.count("it is damaged")) == (1, 1)
 
 
 def test_a_damaged_model_is_staged_again_where_its_source_is_at_hand(reranking, staged, world_file, tmp_path):
-    copy = shutil.copytree(staged, tmp_path / "models", ignore=shutil.ignore_patterns("*mmarco*"))
+    copy = shutil.copytree(staged, tmp_path / "models", ignore=shutil.ignore_patterns("*L12*"))
     zero(store(copy).location(models.TINY) / "model.onnx", 0.2, 0.25)
     assert reranking(world_file, cache_dir=copy).passages(QUESTION).reranked
     assert store(copy).is_whole(models.TINY)
@@ -237,7 +217,7 @@ def test_a_download_holds_up_neither_answers_nor_exit(
     env |= {"HF_ENDPOINT": url, "HF_HOME": str(tmp_path), "HF_HUB_OFFLINE": str(int(case == "offline"))}
     script = (
         f"from openzim_fast import *; it = Library({str(world_file)!r}); "
-        f"print(it.ask({QUESTION!r}), it.services.reranker.state)"
+        f"it.ask({OTHER_QUESTION!r}); print(it.ask({QUESTION!r}), it.services.reranker.runner.state)"
     )
     done = subprocess.run(
         [sys.executable, "-c", script], env=env, capture_output=True, text=True, timeout=60, check=True

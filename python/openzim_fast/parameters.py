@@ -61,20 +61,23 @@ class ArchiveFit(Struct, frozen=True, forbid_unknown_fields=True):
 class Models(Struct, frozen=True, forbid_unknown_fields=True):
     """For a question, with the `reranker` extra. All by trial."""
 
-    pages: int = 27
+    pages: int = 24
     """A model can use a wider net, and next to its own time the reading costs little."""
     settled_confidence: float = 0.97
     """From this lexical confidence on, no model runs."""
-    quick_spans: int = 48
-    reach: float = 9.0
+    same_page_before: float = 0.2
+    same_page_after: float = 0.35
+    """In place of `same_page_penalty`: in choosing what the models read, and in ordering what they have read."""
+    quick_spans: int = 44
+    reach: float = 5.0
     """A span that is this far behind in the mix is not read."""
     longest_for_prose: int = 10
     """In words that carry meaning."""
     manual_share: float = 0.1
     """A page with so much of it in definitions is a manual's."""
-    promising_logit: float = 2.0
+    promising_logit: float = 0.0
     """If the quick cross-encoder's best is lower, the embedder runs in place of the careful one."""
-    careful_spans: int = 14
+    careful_spans: int = 15
     careful_alone: int = 10
     """For a cross-encoder that no quick one goes before, and that is larger."""
     embedded_spans: int = 28
@@ -84,6 +87,8 @@ class Models(Struct, frozen=True, forbid_unknown_fields=True):
     nearest_pages: int = 12
     """What the vectors are asked for, and how many of their pages are read beside those that words find."""
     proposed_chunks: int = 20
+    trusted_for_facts: float = 0.49
+    """In place of the one below. The models make wrong passages look better too."""
 
 
 class Parameters(Struct, frozen=True, forbid_unknown_fields=True):

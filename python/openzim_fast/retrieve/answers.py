@@ -36,7 +36,8 @@ def answer(text: str, subjects: Sequence[Subject], extent: Extent, context: Cont
     query, ranked, was_reranked = rank(recipe, context)
     ranked = ranked if recipe.spans else []
     confidence = _confidence(recipe, query.terms, context)
-    trusted = parameters.trusted_for_facts if query.terms.question.asks_for_a_fact else parameters.trusted_confidence
+    for_facts = parameters.models.trusted_for_facts if was_reranked else parameters.trusted_for_facts
+    trusted = for_facts if query.terms.question.asks_for_a_fact else parameters.trusted_confidence
     is_weak = context.ran_out_of_time or confidence < trusted
 
     good = _good_count(ranked, context)
@@ -55,13 +56,17 @@ def answer(text: str, subjects: Sequence[Subject], extent: Extent, context: Cont
     )
     if is_weak:
         found.unknown_words, found.missing_words = _not_found(query.terms, passages, context)
-    if confidence < parameters.least_confidence and (found.unknown_words or found.missing_words):
+    # What vectors find need not have the words.
+    has_vectors = recipe.mix is not None and recipe.mix.has_vectors
+    if confidence < parameters.least_confidence and (found.unknown_words or found.missing_words) and not has_vectors:
         found.passages = []
     return found
 
 
 def _confidence(recipe: QuestionRecipe, terms: Terms, context: Context) -> float:
-    if not (spans := recipe.spans):
+    # A page's opening that stands in for an answer is no evidence.
+    spans = [span for span in recipe.spans if not (span.is_stated and terms.is_foreign)]
+    if not spans:
         return 0.0
     if spans[0].is_stated:
         return context.parameters.stated_confidence
@@ -111,7 +116,7 @@ def _not_found(terms: Terms, passages: Sequence[Passage], context: Context) -> t
         for word in sorted(weights, key=lambda word: -weights[word])
         if weights[word] >= least and not any(terms.features[word][cue] for cue in _VAGUE_CUES)
     ]
-    unknown = [word for word in telling if word in terms.unknown][:_MOST_NAMED_WORDS]
+    unknown = [word for word in telling if word in terms.unknown and not terms.is_foreign][:_MOST_NAMED_WORDS]
     if not passages:
         return unknown, []
     shown = "\n".join(f"{each.cite_id}\n{each.title}\n{each.section_title}\n{each.text}" for each in passages)

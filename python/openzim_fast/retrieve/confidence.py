@@ -89,7 +89,7 @@ def _words(spans: Sequence[_core.Span], terms: Terms) -> Evidence:
 
     off_page = outside(spans[0].held.page)
     return {
-        "unknown_share": share(list(terms.unknown)),
+        "unknown_share": 1 - terms.known_share,
         "heaviest_unknown": max(terms.unknown.values(), default=0) / heaviest,
         "heaviest_lacking": max((weights[word] for word in outside(in_spans)), default=0) / heaviest,
         "lacking_share": share(outside(in_spans)),

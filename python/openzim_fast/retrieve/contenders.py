@@ -52,6 +52,10 @@ def contenders_of(loaded: Sequence[Loaded], query: Query, parameters: Parameters
             found[archive, page.id] = Contender(archive, page, 1.0, named, fit, attributes[archive, candidate.path])
         else:
             found.setdefault((archive, page.id), Contender(archive, page, score / best, named, fit))
+    if query.terms.is_foreign and not (query.meaning and query.meaning.indexes):
+        # Only its names are understood, so the best reply is what the likeliest of those is.
+        for each in [each for each in found.values() if each.named][:1]:
+            each.attribute = ""
     fresh = editions.without_stale_copies(list(found.values()), lambda each: (each.archive, each.page.title))
     return [each for each in fresh if each.archive.site.may_answer(each.page)] or fresh
 

@@ -13,6 +13,7 @@ from openzim_fast.models.store import EMBEDDER, MINI, Model
 from openzim_fast.retrieve.contenders import Contender
 from openzim_fast.retrieve.meaning import Meaning
 from openzim_fast.retrieve.scoring import fitted_model
+from openzim_fast.retrieve.terms import Terms
 
 # Brings cosines to about the scale of logits.
 _COSINE_SCALE = 10
@@ -66,9 +67,15 @@ def _unread(scores: Sequence[float | None]) -> list[bool]:
 
 class Mix:
     def __init__(
-        self, spans: Sequence[_core.Span], contenders: Sequence[Contender], meaning: Meaning, context: Context
+        self,
+        spans: Sequence[_core.Span],
+        contenders: Sequence[Contender],
+        terms: Terms,
+        meaning: Meaning,
+        context: Context,
     ) -> None:
         self.spans, self._contenders, self._meaning = spans, contenders, meaning
+        self._question, self._known_share = terms.question, terms.known_share
         self._pages = [each.page for each in contenders]
         self._cosines = [dict(each.cosines) for each in contenders]
         self._context, self._tuning = context, context.parameters.models
@@ -92,16 +99,16 @@ class Mix:
     def _is_multilingual(self) -> bool:
         return self._meaning.model not in (EMBEDDER, None)
 
-    def run(self, question: _core.Question, encoders: CrossEncoders) -> None:
-        """There is time for one of the two slow models. Cross-encoders were trained on short questions that prose answers."""
+    def run(self, encoders: CrossEncoders) -> None:
+        """There is time for one slow model. Cross-encoders were trained on short questions that prose answers."""
         tuning, self._is_careful_ours = self._tuning, encoders.careful == MINI
-        is_for_prose = self._is_for_prose(question)
+        is_for_prose = self._is_for_prose()
         if not is_for_prose and self._embed(tuning.embedded_spans, tuning.embedded_leads):
             return
         self._read("quick", encoders.quick, self.quick, tuning.quick_spans)
         # If no passage reads like an answer, the page may put it in other words.
         is_unpromising = (
-            encoders.quick and _highest(self.quick) < tuning.promising_logit and not question.asks_for_a_fact
+            encoders.quick and _highest(self.quick) < tuning.promising_logit and not self._question.asks_for_a_fact
         )
         if is_for_prose and is_unpromising and self._embed(tuning.embedded_after_quick, tuning.embedded_leads):
             return
@@ -109,12 +116,12 @@ class Mix:
             "careful", encoders.careful, self.careful, tuning.careful_spans if encoders.quick else tuning.careful_alone
         )
 
-    def _is_for_prose(self, question: _core.Question) -> bool:
+    def _is_for_prose(self) -> bool:
         best = self.spans[self._leaders(1)[0]]
         values = dict(zip(_OF_THE_SPAN, self._of_spans[self.spans.index(best)], strict=True))
         is_manual = values["reference_page"] >= self._tuning.manual_share or values["asks_steps"]
         is_forum = self._contenders[best.contender].archive.site.is_forum
-        return len(question.words) <= self._tuning.longest_for_prose and not is_manual and not is_forum
+        return len(self._question.words) <= self._tuning.longest_for_prose and not is_manual and not is_forum
 
     def _leaders(self, count: int) -> list[int]:
         """No model can lift a span that is far behind."""
@@ -167,7 +174,9 @@ class Mix:
         of_leads = _gaps([self._cosine_of(*lead) for lead in enumerate(self._leads)], _COSINE_SCALE)
         nearest = [max(cosines.values(), default=None) for cosines in self._cosines]
         of_pages, cosine = _gaps(nearest, _COSINE_SCALE), _gaps(own, _COSINE_SCALE)
-        lexical, quick, careful = _gaps([span.own_score for span in self.spans]), _gaps(self.quick), _gaps(self.careful)
+        # The lexical score knows nothing of the words that no page has.
+        lexical = _gaps([span.own_score for span in self.spans], self._known_share)
+        quick, careful = _gaps(self.quick), _gaps(self.careful)
         unread_by_quick, unread_by_careful, unembedded = _unread(self.quick), _unread(self.careful), _unread(own)
         has_careful, has_cosine = any(each is not None for each in self.careful), any(self._cosines)
         best_quick, best_cosine = _highest(self.quick), _highest(nearest)

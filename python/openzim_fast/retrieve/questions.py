@@ -103,13 +103,13 @@ class QuestionRecipe(Recipe[RankedSpan]):
         return chosen + [each for each in self._nearest if (each.archive, each.path) not in places]
 
     def score(self, query: Query, loaded: list[Loaded], *, may_rerank: bool) -> list[Scored[RankedSpan]]:
-        parameters, limit = self._parameters, self._limit
+        parameters, limit, same_page = self._parameters, self._limit, self._parameters.same_page_penalty
         self.contenders = contenders_of(loaded, query, parameters)
         if may_rerank and query.meaning:
-            limit = max(limit, parameters.models.quick_spans)
+            limit, same_page = max(limit, parameters.models.quick_spans), parameters.models.same_page_before
             if query.meaning.model:
                 propose_by_meaning(self.contenders, query.meaning, parameters.models.proposed_chunks)
-        penalties = parameters.same_page_penalty, parameters.length_penalty
+        penalties = same_page, parameters.length_penalty
         spans = query.scorer.best_spans([each.for_core for each in self.contenders], penalties, limit)
         self.spans = _without_echoes([span for span in spans if not span.is_proposed])
         self._proposed = [span for span in spans if span.is_proposed]
@@ -123,13 +123,13 @@ class QuestionRecipe(Recipe[RankedSpan]):
     def rerank(self, query: Query, scored: list[Scored[RankedSpan]]) -> list[RankedSpan] | None:
         if query.meaning is None or self._is_settled(query.terms):
             return None
-        mix = Mix([*self.spans, *self._proposed], self.contenders, query.meaning, self._context)
-        mix.run(query.terms.question, self._cross_encoders(query.terms))
+        mix = Mix([*self.spans, *self._proposed], self.contenders, query.terms, query.meaning, self._context)
+        mix.run(self._cross_encoders(query.terms))
         if not mix.has_run:
             return None
         self.mix = mix
         rescored = list(zip(mix.spans, mix.scores, strict=True))
-        self.spans = query.scorer.reordered(rescored, self._parameters.same_page_penalty)
+        self.spans = query.scorer.reordered(rescored, self._parameters.models.same_page_after)
         return [RankedSpan(span, self.contenders[span.contender], round(span.score, 3)) for span in self.spans]
 
     def _is_settled(self, terms: Terms) -> bool:

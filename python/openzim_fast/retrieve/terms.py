@@ -51,7 +51,7 @@ class Terms(NamedTuple):
     focus_weights: dict[str, float]
     """How far each of those says which passage of that page is."""
     unknown: dict[str, float]
-    """The weights of the words that none has."""
+    """The weights of the words that none has, or that are of another language."""
     naming: dict[Archive, list[str]]
     """The words that are in each archive's own name, as "postgresql" may be."""
     is_foreign: bool
@@ -60,6 +60,12 @@ class Terms(NamedTuple):
     @property
     def words(self) -> list[str]:
         return list(self.features)
+
+    @property
+    def known_share(self) -> float:
+        """Of its weight, in words that some archive has."""
+        known = sum(self.weights.values())
+        return known / (known + sum(self.unknown.values())) if known else 0
 
     def is_counted(self, archive: Archive) -> bool:
         return archive in self.counts
@@ -125,6 +131,10 @@ def _count(words: list[str], stop_words: list[str], context: Context) -> tuple[d
     return counts, in_titles
 
 
+def _is_name(word: str, features: list[float], context: Context) -> bool:
+    return any(features[WORD_FEATURES.index(cue)] for cue in ("capitalised", "number")) or context.is_title(word)
+
+
 def weigh(text: str, context: Context) -> Terms:
     """An archive that cannot count its words has no say in the weights."""
     language, parameters = language_of(text, context.archives), context.parameters
@@ -144,6 +154,9 @@ def weigh(text: str, context: Context) -> Terms:
     unknown = {word: weights.pop(word) for word in cues if counts and word not in known | in_titles | site_words}
     is_mostly_unknown = 2 * len(unknown) > len(cues) and not all(word.isascii() for word in unknown)
     is_foreign = is_mostly_unknown or all(archive.language.code != language.code for archive in context.archives)
+    if is_foreign and (names := {word for word in weights if _is_name(word, features[word], context)}):
+        # The other words are on a page only where it quotes their language.
+        unknown |= {word: weights.pop(word) for word in list(weights) if word not in names}
     heaviest = heapq.nlargest(parameters.most_words, weights, key=weights.__getitem__)
     weights = {word: weight for word, weight in weights.items() if word in heaviest}
     focus_weights = {word: math.exp(focus.score(features[word])) for word in weights}

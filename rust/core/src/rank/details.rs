@@ -137,6 +137,7 @@ impl<'a> Comparison<'a> {
                     & !span.held.title,
             ),
             answer_nearness: self.answer_nearness(span, matches),
+            lacks_condition: self.lacking_share_of_condition(span, matches),
             opens_paragraph: one_if(opens_paragraph),
             opens_section: one_if(opens_paragraph && first.block <= span.section().first_block + 1),
             in_lead_section: one_if(block.section == 0),
@@ -159,6 +160,19 @@ impl<'a> Comparison<'a> {
         }
         let letters = name.matches(char::is_alphanumeric).map(str::len).sum::<usize>().max(1);
         ((bytes as f32 / letters as f32).min(1.0), words)
+    }
+
+    fn lacking_share_of_condition(&self, span: &Span, matches: &Matches) -> f32 {
+        let (condition, analysis) = (self.scorer.condition, span.page.analysis());
+        if condition == 0 {
+            return 0.0;
+        }
+        let own = analysis.sentences[span.sentences.start].block;
+        let blocks = span.definition().map_or(own..own + 1, |definition| definition.blocks.clone());
+        let sentences = analysis.first_sentence_from(blocks.start)..analysis.first_sentence_from(blocks.end);
+        let in_sentence = |sentence: usize| matches.in_sentence[sentence] | matches.related_in_sentence[sentence];
+        let held = sentences.map(in_sentence).fold(span.held.with_context(), |all, words| all | words);
+        self.scorer.focus.share(condition & !held) / self.scorer.focus.share(condition)
     }
 
     /// For the best placed of the possible answers, the question's weight that stands near it.

@@ -119,6 +119,8 @@ features! {
         related_heading,
         /// How near a word of the expected kind stands to the question's words.
         answer_nearness,
+        /// The share of the question's condition that its definition or its paragraph lacks, even in related words.
+        lacks_condition,
         opens_paragraph,
         opens_section,
         in_lead_section,

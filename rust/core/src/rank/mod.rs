@@ -54,6 +54,7 @@ pub struct Scorer {
     /// How far each says which passage of that page is.
     focus: Shares,
     compared: Words,
+    condition: Words,
     pub models: Arc<Models>,
 }
 
@@ -96,8 +97,11 @@ impl Scorer {
         let subject = Shares::of(words.iter().map(|(_, weight, _)| *weight));
         let focus = Shares::of(words.iter().map(|(_, _, weight)| *weight));
         let words: Vec<_> = words.into_iter().map(|(word, _, _)| word).collect();
-        let compared = (0..words.len()).filter(|&word| question.compared.contains(&words[word]));
-        Scorer { compared: compared.fold(0, |all, word| all | 1 << word), question, words, subject, focus, models }
+        let set_of = |some: &[String]| -> Words {
+            (0..words.len()).filter(|&word| some.contains(&words[word])).fold(0, |all, word| all | 1 << word)
+        };
+        let (compared, condition) = (set_of(&question.compared), set_of(&question.condition));
+        Scorer { question, words, subject, focus, compared, condition, models }
     }
 
     /// The best span of one page by the first pass alone, as for a search's snippet.

@@ -10,6 +10,8 @@ use rustc_hash::FxHashSet;
 const DUPLICATE_OVERLAP: f32 = 0.8;
 /// A copy covers about as much of the question as its original does.
 const DUPLICATE_COVERAGE_GAP: f32 = 0.3;
+/// Set by judgement. Few of the questions that are fitted on have a condition, and what ignores one may do harm.
+const UNMET_CONDITION: f32 = 2.5;
 
 /// All are in the ranker's units, which are logarithms of odds.
 #[derive(Clone, Copy, Default)]
@@ -48,7 +50,7 @@ impl Worded {
 /// Up to `limit` spans that neither overlap nor repeat one another. Their scores include the penalties.
 pub fn select(scorer: &Scorer, mut pool: Vec<Span>, penalties: Penalties, limit: usize) -> Vec<Span> {
     for span in &mut pool {
-        span.score -= penalties.length * span.features.excess_length;
+        span.score -= penalties.length * span.features.excess_length + UNMET_CONDITION * span.details.lacks_condition;
     }
     let mut chosen: Vec<Worded> = Vec::new();
     while chosen.len() < limit {

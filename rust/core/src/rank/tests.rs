@@ -77,6 +77,15 @@ fn an_option_leads_to_its_definition_and_not_to_a_mention() {
 }
 
 #[test]
+fn a_span_that_ignores_the_condition_falls_behind() {
+    let html =
+        "<dl><dt>Wipe<dd>This will undo the last brew for good.<dt>Pour back<dd>An undo that retains the tea.</dl>";
+    let best = |question| texts(question, &[contender("T", html)]).remove(0);
+    assert!(best("undo the last brew").contains("for good"));
+    assert!(best("undo the last brew but keep the tea").contains("retains"));
+}
+
+#[test]
 fn a_copy_on_another_page_is_dropped() {
     let html = "<p>Glaciers carve deep valleys out of mountains.";
     assert_eq!(texts("glaciers", &[contender("A", html), contender("B", html)]).len(), 1);

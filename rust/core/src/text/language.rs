@@ -51,6 +51,7 @@ pub enum WordUse {
     Requests,
     Refers,
     Aspect,
+    Limits,
     Compares,
     Joins,
 }
@@ -96,6 +97,7 @@ impl Language {
                 " steps" => cues.extend(phrases.map(|phrase| (Expects::Steps, phrase))),
                 " polite" => uses.extend(phrases.map(|word| (WordUse::Polite, word))),
                 " asks" => uses.extend(phrases.map(|word| (WordUse::Asks, word))),
+                " limits" => uses.extend(phrases.map(|word| (WordUse::Limits, word))),
                 " auxiliary" => uses.extend(phrases.map(|word| (WordUse::Auxiliary, word))),
                 " requests" => uses.extend(phrases.map(|word| (WordUse::Requests, word))),
                 " refers" => uses.extend(phrases.map(|word| (WordUse::Refers, word))),

@@ -1,10 +1,10 @@
-//! Does a question compare things, or go on from an earlier one?
+//! Does a question compare things, set a condition, or go on from an earlier one?
 
 use crate::text::{Language, Word, WordUse};
 
 // In words, and set by judgement.
 const LONGEST_FOLLOW_UP: usize = 10;
-/// A longer message uses "or" and "than" in passing.
+/// A longer message uses "or", "than" and "but" in passing.
 const LONGEST_COMPARISON: usize = 25;
 
 /// Each word, and whether it carries meaning.
@@ -31,6 +31,15 @@ pub fn compared(text: &str, judged: &Judged, language: &Language) -> Vec<String>
         |&number: &usize| text[judged[number].0.start + judged[number].0.text.len()..].starts_with(',');
     let listed = (cue.min(left)..left).filter(is_telling).filter(is_before_comma);
     listed.chain([left, right]).map(|number| judged[number].0.lowercase()).collect()
+}
+
+/// The words that follow a "but" or a "without", as in "undo a commit but keep the changes".
+pub fn condition(judged: &Judged, language: &Language) -> Vec<String> {
+    if judged.len() > LONGEST_COMPARISON {
+        return Vec::new();
+    }
+    let after = judged.iter().skip_while(|(word, _)| !language.has_use(word.text, WordUse::Limits)).skip(1);
+    after.filter(|(_, is_meaningful)| *is_meaningful).map(|(word, _)| word.lowercase()).collect()
 }
 
 /// Whether it has a word such as "it", and no word that could say what that is.

@@ -64,6 +64,8 @@ pub struct Question {
     pub expects: Expects,
     /// One word for each thing that it compares.
     pub compared: Vec<String>,
+    /// The words of a condition that the answer must meet.
+    pub condition: Vec<String>,
     /// Whether it only refers to something that was named before, as "and how is it treated?" does.
     pub lacks_subject: bool,
 }
@@ -86,6 +88,7 @@ impl Question {
             words,
             expects: language.expects(&text),
             compared: form::compared(&text, &judged, language),
+            condition: form::condition(&judged, language),
             lacks_subject: symbols.is_empty() && !is_quoting && form::lacks_subject(&judged, language),
             symbols,
             text,
