@@ -120,7 +120,7 @@ def test_a_failure_in_inference_keeps_the_lexical_order(reranking, staged, world
     library = reranking(world_file, model_id=tmp_path)
     assert library.passages(QUESTION).passages[0] == world.passages(QUESTION).passages[0]
     assert library.services.counters == {"reranker_skipped.passthrough": 1}
-    assert [record.levelname for record in caplog.records if "stays off" in record.message] == ["WARNING"]
+    assert [record.levelname for record in caplog.records if "Reranking failed" in record.message] == ["WARNING"]
 
 
 def test_staged_models_open_no_connection_and_leave_no_report(staged, world_file, tmp_path):
@@ -217,7 +217,7 @@ def test_a_download_holds_up_neither_answers_nor_exit(
     env |= {"HF_ENDPOINT": url, "HF_HOME": str(tmp_path), "HF_HUB_OFFLINE": str(int(case == "offline"))}
     script = (
         f"from openzim_fast import *; it = Library({str(world_file)!r}); "
-        f"it.ask({OTHER_QUESTION!r}); print(it.ask({QUESTION!r}), it.services.reranker.runner.state)"
+        f"reply = it.ask({QUESTION!r}); it.ask({OTHER_QUESTION!r}); print(reply, it.services.reranker.runner.state)"
     )
     done = subprocess.run(
         [sys.executable, "-c", script], env=env, capture_output=True, text=True, timeout=60, check=True

@@ -23,7 +23,7 @@ def pools_of(library: Library, question: Question) -> list[Pool]:
         if recipe.mix is None:
             return []
         right = np.array(rights(question, recipe.mix.spans, recipe))
-        tables = recipe.mix.tables if recipe.mix.has_vectors else recipe.mix.tables[1:]
+        tables = recipe.mix.tables[1:]
         return [Pool(np.array(table, np.float32), right) for table in tables if right.any() and not right.all()]
 
     return run(library.services, operation) if question.is_answerable else []

@@ -82,7 +82,7 @@ class Reranker(Struct, frozen=True):
 
 class Models(Struct, frozen=True):
     reranker: Reranker = Reranker()
-    max_bytes: Size = 380_000_000
+    max_bytes: Size = 305_000_000
 
 
 class Logging(Struct, frozen=True):

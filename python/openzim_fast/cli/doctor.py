@@ -18,7 +18,7 @@ from openzim_fast.settings import Settings
 from openzim_fast.states import IndexState, ModelState
 
 # Of an archive of text, as measured with the English embedder.
-_BYTES_PER_CORE_MINUTE = 3_000_000
+_BYTES_PER_CORE_MINUTE = 1_800_000
 _MOST_SUGGESTED_MINUTES = 30
 
 

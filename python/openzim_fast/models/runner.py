@@ -12,6 +12,7 @@ from typing import Any
 
 from openzim_fast.children import Child, ChildEnded
 from openzim_fast.errors import ZimError
+from openzim_fast.models.integrity import FILES, WORDS
 from openzim_fast.models.store import Model, ModelStore
 from openzim_fast.once import once
 from openzim_fast.settings import Settings
@@ -24,11 +25,17 @@ _WORKER = (sys.executable, "-P", "-m", "openzim_fast.models.worker")
 # As measured: the worker with its libraries and its vectors, and a tokenizer for each byte of its file.
 _EMPTY_WORKER_BYTES = 80_000_000
 _TOKENIZER_FACTOR = 3
+# How much more of a graph is held while it loads.
+_LOADING_SHARE = 0.4
 
 log = logging.getLogger(__name__)
 
 
 class ModelFailed(ZimError):
+    pass
+
+
+class _WorkerEnded(ModelFailed):
     pass
 
 
@@ -39,7 +46,7 @@ def _exchange(child: Child, *request: Any) -> Any:
         # Even after Ctrl-C, as its reply would be taken for the next call's.
         child.stop()
         if isinstance(error, ChildEnded):
-            raise ModelFailed(f"its process ended with status {error.status}, most likely out of memory") from error
+            raise _WorkerEnded(f"its process ended with status {error.status}, most likely out of memory") from error
         raise
     if failure:
         raise ModelFailed(failure)
@@ -65,7 +72,7 @@ class Runner:
         self._folders: dict[Model, str] = {}
         self._loaders: dict[Model, tuple[threading.Thread, float]] = {}
         self._worker: Child | None = None
-        self._bytes = _EMPTY_WORKER_BYTES
+        self._bytes, self._has_warned = _EMPTY_WORKER_BYTES, False
         self._starting, self._staging, self._working = threading.Lock(), threading.Lock(), threading.RLock()
 
     @once
@@ -132,13 +139,14 @@ class Runner:
         self._folders[model] = str(folder)
 
     def _room_for(self, folder: Path) -> int:
-        """How much memory the model there will keep. A graph is held twice while it loads."""
-        graph, tokenizer = ((folder / name).stat().st_size for name in ("model.onnx", "tokenizer.json"))
-        kept, limit = graph + _TOKENIZER_FACTOR * tokenizer, self._settings.ml.max_bytes
-        if (needed := self._bytes + kept + graph) > limit:
+        """How much memory the model there will keep. In time all of a mapped table is read."""
+        graph, tokenizer = ((folder / name).stat().st_size for name in FILES)
+        table = (folder / WORDS).stat().st_size if (folder / WORDS).exists() else 0
+        kept, limit = graph + table + _TOKENIZER_FACTOR * tokenizer, self._settings.ml.max_bytes
+        if (needed := self._bytes + kept + int(_LOADING_SHARE * graph)) > limit:
             raise ModelFailed(
                 f"the models would need {needed // 10**6} MB with it, and may use {limit // 10**6}. "
-                "Run `openzim-fast download-models`, or raise OPENZIM_MCP_ML__MAX_BYTES"
+                "To use it, raise OPENZIM_MCP_ML__MAX_BYTES"
             )
         return kept
 
@@ -154,9 +162,13 @@ class Runner:
             return None
         try:
             return self._call(operation, self._folders[model], *arguments)
-        except (ModelFailed, OSError) as error:
+        except (_WorkerEnded, OSError) as error:
             self._fail(model, error)
-            return None
+        except ModelFailed as error:
+            # One odd text must not turn a model off for good.
+            log.log(logging.DEBUG if self._has_warned else logging.WARNING, "Reranking failed: %s", error)
+            self._has_warned = True
+        return None
 
     def score(self, model: Model, query: str, texts: list[str]) -> list[float] | None:
         """A cross-encoder's logits. Here and below, `None` means that the model is not at hand."""

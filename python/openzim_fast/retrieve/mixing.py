@@ -77,12 +77,12 @@ class Mix:
         self.spans, self._contenders, self._meaning = spans, contenders, meaning
         self._question, self._known_share = terms.question, terms.known_share
         self._pages = [each.page for each in contenders]
-        self._cosines = [dict(each.cosines) for each in contenders]
+        self._cosines: list[dict[int, float]] = [{} for _ in contenders]
         self._context, self._tuning = context, context.parameters.models
         self._chunks = [(span.contender, span.chunk) for span in spans]
         self._leads = [page.lead_chunk for page in self._pages]
         self._of_spans = [[values[place] for place in _PLACES] for values in (span.values for span in spans)]
-        self.has_vectors = any(self._cosines)
+        self.has_vectors = False
         self._is_careful_ours = True
         self.quick: list[float | None] = [None] * len(spans)
         self.careful: list[float | None] = [None] * len(spans)
@@ -93,7 +93,7 @@ class Mix:
 
     @property
     def has_run(self) -> bool:
-        return self.has_vectors or len(self.tables) > 1
+        return len(self.tables) > 1
 
     @property
     def _is_multilingual(self) -> bool:
@@ -102,25 +102,31 @@ class Mix:
     def run(self, encoders: CrossEncoders) -> None:
         """There is time for one slow model. Cross-encoders were trained on short questions that prose answers."""
         tuning, self._is_careful_ours = self._tuning, encoders.careful == MINI
+        # Beside the cross-encoders, stored cosines mislead on a fact, and where only some chunks have them yet.
+        is_complete = all(index.is_complete for index in self._meaning.indexes.values())
+        if not encoders.all or (is_complete and not self._question.asks_for_a_fact):
+            self._take_stored()
         is_for_prose = self._is_for_prose()
         if not is_for_prose and self._embed(tuning.embedded_spans, tuning.embedded_leads):
             return
         self._read("quick", encoders.quick, self.quick, tuning.quick_spans)
         # If no passage reads like an answer, the page may put it in other words.
-        is_unpromising = (
-            encoders.quick and _highest(self.quick) < tuning.promising_logit and not self._question.asks_for_a_fact
-        )
+        is_unpromising = _highest(self.quick) < tuning.promising_logit and not self._question.asks_for_a_fact
         if is_for_prose and is_unpromising and self._embed(tuning.embedded_after_quick, tuning.embedded_leads):
             return
-        self._read(
-            "careful", encoders.careful, self.careful, tuning.careful_spans if encoders.quick else tuning.careful_alone
-        )
+        count = tuning.careful_spans if encoders.quick else tuning.careful_alone
+        self._read("careful", encoders.careful, self.careful, count)
+
+    def _take_stored(self) -> None:
+        if not self.has_vectors and any(each.cosines for each in self._contenders):
+            self._cosines, self.has_vectors = [dict(each.cosines) for each in self._contenders], True
+            self._rescore()
 
     def _is_for_prose(self) -> bool:
-        best = self.spans[self._leaders(1)[0]]
-        values = dict(zip(_OF_THE_SPAN, self._of_spans[self.spans.index(best)], strict=True))
+        [best] = self._leaders(1)
+        values = dict(zip(_OF_THE_SPAN, self._of_spans[best], strict=True))
         is_manual = values["reference_page"] >= self._tuning.manual_share or values["asks_steps"]
-        is_forum = self._contenders[best.contender].archive.site.is_forum
+        is_forum = self._contenders[self.spans[best].contender].archive.site.is_forum
         return len(self._question.words) <= self._tuning.longest_for_prose and not is_manual and not is_forum
 
     def _leaders(self, count: int) -> list[int]:
@@ -147,11 +153,11 @@ class Mix:
 
     def _embed(self, span_count: int, lead_count: int) -> bool:
         """Returns whether there are cosines now."""
+        leaders = self._leaders(span_count)
+        self._take_stored()
         order = sorted(range(len(self.spans)), key=lambda number: -self.scores[number])
         pages = list(dict.fromkeys(self.spans[number].contender for number in order))[:lead_count]
-        wanted = [self._chunks[number] for number in self._leaders(span_count)] + [
-            (page, self._leads[page]) for page in pages
-        ]
+        wanted = [self._chunks[number] for number in leaders] + [(page, self._leads[page]) for page in pages]
         chunks = [
             (page, chunk)
             for page, chunk in dict.fromkeys(wanted)

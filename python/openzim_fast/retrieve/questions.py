@@ -66,15 +66,18 @@ class QuestionRecipe(Recipe[RankedSpan]):
             meaning = Meaning(terms.question.text, self._context, is_english=is_english)
         return Query(terms.question.text, terms, shares, scorer, self._subjects, meaning=meaning)
 
-    def _cross_encoders(self, terms: Terms) -> CrossEncoders:
+    def _cross_encoders(self, query: Query) -> CrossEncoders:
         """They judge the pages that words have found, which is of little use across languages."""
-        return (
-            CrossEncoders() if terms.is_foreign else self._context.services.reranker.cross_encoders(terms.language.code)
-        )
+        language = query.terms.language.code
+        # There is memory for only one multilingual model.
+        has_multilingual = language != "en" and query.meaning is not None and query.meaning.model is not None
+        if query.terms.is_foreign or has_multilingual:
+            return CrossEncoders()
+        return self._context.services.reranker.cross_encoders(language)
 
     def models(self, query: Query) -> Sequence[Model]:
         embedders = [query.meaning.model] if query.meaning and query.meaning.model else []
-        return [*self._cross_encoders(query.terms).all, *embedders]
+        return [*self._cross_encoders(query).all, *embedders]
 
     def retrieve(self, query: Query, *, may_rerank: bool) -> Fused:
         archives = dict.fromkeys([*query.shares, *(subject.archive for subject in self._subjects)])
@@ -124,7 +127,7 @@ class QuestionRecipe(Recipe[RankedSpan]):
         if query.meaning is None or self._is_settled(query.terms):
             return None
         mix = Mix([*self.spans, *self._proposed], self.contenders, query.terms, query.meaning, self._context)
-        mix.run(self._cross_encoders(query.terms))
+        mix.run(self._cross_encoders(query))
         if not mix.has_run:
             return None
         self.mix = mix
