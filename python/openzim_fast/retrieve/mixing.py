@@ -111,8 +111,11 @@ class Mix:
             return
         self._read("quick", encoders.quick, self.quick, tuning.quick_spans)
         # If no passage reads like an answer, the page may put it in other words.
-        is_unpromising = _highest(self.quick) < tuning.promising_logit and not self._question.asks_for_a_fact
-        if is_for_prose and is_unpromising and self._embed(tuning.embedded_after_quick, tuning.embedded_leads):
+        is_unpromising = _highest(self.quick) < tuning.promising_logit
+        if is_unpromising and is_complete:
+            self._take_stored()
+        is_for_embedder = is_unpromising and is_for_prose and not self._question.asks_for_a_fact
+        if is_for_embedder and self._embed(tuning.embedded_after_quick, tuning.embedded_leads):
             return
         count = tuning.careful_spans if encoders.quick else tuning.careful_alone
         self._read("careful", encoders.careful, self.careful, count)
