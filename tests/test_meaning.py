@@ -9,7 +9,7 @@ import pytest
 from corpus import WORLD, article
 from openzim_fast.archives.writer import write_archive
 from openzim_fast.models import store as models
-from support import indexes_of, only_archive, open_library, run, stdio, with_client
+from support import eventually, indexes_of, only_archive, open_library, run, stdio, with_client
 
 PAGES = [
     *WORLD,
@@ -165,7 +165,10 @@ def test_doctor_suggests_vectors_for_a_small_archive(staged, file, tmp_path):
 
 def test_a_model_that_does_not_fit_is_left_out_and_named_once(staged, file):
     library = open_library(file, ml__reranker__enabled="true", ml__reranker__cache_dir=staged, ml__max_bytes=1)
-    first, _, third = (library.ask("why does smoke hurt jets near a volcano").text for _ in range(3))
+    question = "why does smoke hurt jets near a volcano"
+    first = library.ask(question).text
+    eventually(lambda: library.services.reranker.runner.state == "failed")
+    _, third = (library.ask(question).text for _ in range(2))
     assert "stall" in first
     assert ("ML__MAX_BYTES" in first, "ML__MAX_BYTES" in third) == (True, False)
     assert "ML__MAX_BYTES" in library.health()["reranker"]
