@@ -34,7 +34,9 @@ def answer(text: str, subjects: Sequence[Subject], extent: Extent, context: Cont
     # A few more than are wanted, as some are merged. A fixed least number keeps a list's start the same at any limit.
     recipe = QuestionRecipe(text, subjects, max(extent.limit, parameters.most_good_spans) + extent.limit // 2, context)
     query, ranked, was_reranked = rank(recipe, context)
-    ranked = ranked if recipe.spans else []
+    if not recipe.spans:
+        # Those were only proposed for a model, and none ran.
+        ranked = []
     confidence = _confidence(recipe, query.terms, context)
     for_facts = parameters.models.trusted_for_facts if was_reranked else parameters.trusted_for_facts
     trusted = for_facts if query.terms.question.asks_for_a_fact else parameters.trusted_confidence
