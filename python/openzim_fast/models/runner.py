@@ -53,13 +53,11 @@ def _exchange(child: Child, *request: Any) -> Any:
     return result
 
 
-def stage(model: Model, store: ModelStore, *, force: bool = False) -> Path:
+def stage(model: Model, store: ModelStore, *, force: bool = False) -> None:
     """In a process of its own, so that neither a download nor a compilation holds up the loaded models."""
-    if not force and store.is_sealed(model):
-        return store.location(model)
     child = Child(_WORKER)
     try:
-        return Path(_exchange(child, "stage", str(store.folder), store.may_download, tuple(model), force))
+        _exchange(child, "stage", str(store.folder), store.may_download, tuple(model), force)
     finally:
         child.stop()
 

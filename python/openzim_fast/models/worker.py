@@ -33,8 +33,8 @@ def _vector(folder: str, text: str) -> bytes:
     return _encoder(folder).vector(text)
 
 
-def _stage(store_folder: str, may_download: bool, model: tuple[Any, ...], force: bool) -> str:
-    return str(ModelStore(Path(store_folder), may_download=may_download).stage(Model(*model), force=force))
+def _stage(store_folder: str, may_download: bool, model: tuple[Any, ...], force: bool) -> None:
+    ModelStore(Path(store_folder), may_download=may_download).stage(Model(*model), force=force)
 
 
 def _load(folder: str) -> None:
