@@ -86,10 +86,12 @@ def test_frequencies_equal_libzims_on_real_archives(name):
     if lists:
         text = " ".join(library.read(hit.path).text for hit in library.browse(limit=8, previews=False).items)
         words, searcher = archive.language.content_words(text)[:1500], Searcher(Archive(archive.file))
+        # To libzim, a number with spaces in it is several words.
+        words = [word for word in words if len(word.split()) == 1]
         expected = [searcher.search(Query().set_query(word)).getEstimatedMatches() for word in words]
         differing = [
             word
-            for word, *counts in zip(words, lists.frequencies(words), expected, strict=True)
+            for word, *counts in zip(words, lists.frequencies_as_spelled(words), expected, strict=True)
             if len(set(counts)) > 1
         ]
         assert len(differing) <= len(words) / 500, differing

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from libzim.writer import ContentProvider, Creator, Hint, Item, StringProvider
+from libzim.writer import ContentProvider, Creator, Hint, IndexData, Item, StringProvider
 
 _FRONT: Hint = Hint["FRONT_ARTICLE"]
 
@@ -16,6 +16,8 @@ class NewPage(NamedTuple):
     title: str
     content: str | bytes
     mime_type: str = "text/html"
+    index_text: str | None = None
+    """What the index gets in place of the page's own text, as scrapers give it."""
 
 
 class NewRedirect(NamedTuple):
@@ -24,10 +26,32 @@ class NewRedirect(NamedTuple):
     target: str
 
 
+class _IndexText(IndexData):
+    def __init__(self, title: str, text: str) -> None:
+        self._title, self._text = title, text
+
+    def has_indexdata(self) -> bool:
+        return True
+
+    def get_title(self) -> str:
+        return self._title
+
+    def get_content(self) -> str:
+        return self._text
+
+    def get_keywords(self) -> str:
+        return ""
+
+    def get_wordcount(self) -> int:
+        return len(self._text.split())
+
+
 class _Item(Item):
     def __init__(self, page: NewPage) -> None:
         super().__init__()
         self._page = page
+        if (text := page.index_text) is not None:
+            self.get_indexdata = lambda: _IndexText(page.title, text)
 
     def get_path(self) -> str:
         return self._page.path

@@ -85,7 +85,7 @@ class _Titles(IndexKind[_core.TitleIndex]):
     def build(
         self, archive: Archive, path: Path, progress: _core.Progress, *, force: bool
     ) -> tuple[_core.TitleIndex, Skipped]:
-        return _core.TitleIndex.build(archive.zim, path.parent, progress), []
+        return _core.TitleIndex.build(archive.zim, archive.language, path.parent, progress), []
 
     def save(self, index: _core.TitleIndex, path: Path) -> None:
         index.save(path)

@@ -24,6 +24,7 @@ from openzim_fast.states import OwnIndexState
 _NOTABLE_BOOKS = 0.02
 # libzim cannot find the words of Thai, Lao, Khmer or Burmese.
 _UNSEARCHABLE = ("th", "lo", "km", "my")
+_WITH_NGRAMS = ("zh", "ja", "ko", "yue", "wuu", "lzh", "gan")
 
 
 class OwnIndex(NamedTuple):
@@ -104,7 +105,11 @@ class Indexes:
 
     @property
     def _has_usable_own_index(self) -> bool:
-        return self.own.exists and self.archive.language.code not in _UNSEARCHABLE
+        language, lists = self.archive.language.code, self.own.lists
+        if lists and language in _WITH_NGRAMS:
+            with reading(self.archive.name):
+                return not lists.lacks_ngrams()
+        return self.own.exists and language not in _UNSEARCHABLE
 
     def _lacks_some_text(self) -> bool:
         """libzim indexes no PDF or EPUB unless the scraper gives it their text."""

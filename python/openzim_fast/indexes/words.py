@@ -53,6 +53,14 @@ class WordIndex(ABC):
         """An index that counts only pages has one use on each."""
         return [Usage(pages or 0, pages or 0) for pages in self.frequencies(words)]
 
+    def frequencies_as_spelled(self, words: list[str]) -> Sequence[TermStats]:
+        """For many words that are mostly no words. Their other spellings need not be looked for."""
+        return self.frequencies(words)
+
+    def is_doubtful(self, words: list[str]) -> bool:
+        """Whether only a page's text can tell if it really holds these words."""
+        return False
+
     def stop_word_uses(self, words: list[str]) -> dict[str, int]:
         """Empty where they are not indexed, or are slow to count."""
         return {}
@@ -151,7 +159,13 @@ class PostingWords(WordIndex):
         return self.lists.length
 
     def frequencies(self, words: list[str]) -> list[int]:
-        return self.lists.frequencies(words)
+        return [pages for pages, _ in self.lists.usages(words)]
+
+    def frequencies_as_spelled(self, words: list[str]) -> list[int]:
+        return self.lists.frequencies_as_spelled(words)
+
+    def is_doubtful(self, words: list[str]) -> bool:
+        return self.lists.fit(words) == "doubtful"
 
     def usages(self, words: list[str]) -> list[Usage]:
         return [Usage(*counts) for counts in self.lists.usages(words)]
@@ -164,7 +178,11 @@ class PostingWords(WordIndex):
         return Holders(*self.lists.pages_with(words, limit, self._deadline))
 
     def hits(self, words: list[str], limit: int) -> Holders:
-        """libzim ranks them, so that they come as they do in Kiwix."""
+        """Where libzim finds them all it ranks them, so that they come as they do in Kiwix."""
+        # Its query parser cuts some words that its indexer does not, such as those with a Persian half-space.
+        is_plain = all(word.isascii() or word.isalnum() for word in words)
+        if not is_plain or self.lists.fit(words) != "as_in_libzim":
+            return self.holders(words, limit)
         return LibzimWords(self._indexes, self._deadline).holders(words, limit)
 
     def estimate(self, words: list[str]) -> int:

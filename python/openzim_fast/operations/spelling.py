@@ -10,7 +10,7 @@ from openzim_fast import _core
 from openzim_fast.archives.archive import Archive
 from openzim_fast.context import Context
 from openzim_fast.errors import reading
-from openzim_fast.indexes.words import LibzimWords, TitleWords
+from openzim_fast.indexes.words import LibzimWords, PostingWords, TitleWords
 from openzim_fast.notices import Corrected, NearestWord
 from openzim_fast.resolve import steps
 from openzim_fast.resolve.resolver import decide
@@ -19,7 +19,8 @@ from openzim_fast.retrieve.terms import WORD_FEATURES, language_of
 # These were set by judgement.
 # A shorter word is one edit from too many others.
 _SHORTEST_WORD = 6
-_LONGEST_WORD = 30
+_LONGEST_SLIP = 30
+_LONGEST_WORD = 60
 _MOST_WORDS = 4
 _MOST_ARCHIVES = 3
 # A word must be on this many times as many pages as the next likeliest.
@@ -34,15 +35,35 @@ def respelled(wording: _core.Rewrite, context: Context) -> _core.Rewrite:
     corrections = []
     with context.trace.timing("spelling"):
         for word in _unknown_words(wording.subject, context):
-            if misspellings.excludes(word):
+            if hyphenated := _with_soft_hyphens(word, context):
+                corrections.append((word, hyphenated))
+            elif misspellings.excludes(word) or len(word) > _LONGEST_SLIP:
                 continue
-            if title := _near_title(word, context):
+            elif title := _near_title(word, context):
                 corrections.append((word, title))
                 context.tell(Corrected(word, title))
             elif meant := _near_word(word, context):
                 corrections.append((word, meant))
                 context.tell(NearestWord(word, meant))
     return wording.corrected(corrections) if corrections else wording
+
+
+def _largest_archives(context: Context) -> list[Archive]:
+    return heapq.nlargest(_MOST_ARCHIVES, context.archives, key=lambda archive: archive.page_count)
+
+
+def _with_soft_hyphens(word: str, context: Context) -> str | None:
+    """An archive's own index has only the pieces of such a word. It is the same word, so the reader is not told."""
+    for archive in _largest_archives(context):
+        if not isinstance(index := context.word_index(archive), PostingWords):
+            continue
+        with reading(archive.name):
+            candidates = dict(index.lists.hyphenations(word, _PAGES_READ))
+        entries = archive.entries_at(list(candidates))
+        for page in context.pages(archive, [entry.id for entry in entries if entry], analyse=True):
+            if page and page.has_words([word]):
+                return candidates.get(page.path)
+    return None
 
 
 def _near_title(word: str, context: Context) -> str | None:
@@ -54,7 +75,7 @@ def _near_title(word: str, context: Context) -> str | None:
 
 def _near_word(word: str, context: Context) -> str | None:
     spellings = _core.one_slip_from(word)
-    for archive in heapq.nlargest(_MOST_ARCHIVES, context.archives, key=lambda archive: archive.page_count):
+    for archive in _largest_archives(context):
         with reading(archive.name):
             if found := _commonest_of(spellings, archive, context):
                 return found
@@ -68,7 +89,7 @@ def _commonest_of(spellings: list[str], archive: Archive, context: Context) -> s
         return None
     by_stem: dict[str, list[str]] = defaultdict(list)
     pages: dict[str, int] = {}
-    for spelling, frequency in zip(spellings, index.frequencies(spellings), strict=True):
+    for spelling, frequency in zip(spellings, index.frequencies_as_spelled(spellings), strict=True):
         if frequency:
             stem = archive.language.stem(spelling)
             by_stem[stem].append(spelling)

@@ -2,7 +2,7 @@ use crate::deadline::Deadline;
 use crate::text::Language;
 use crate::zim::Zim;
 use crate::{CoreError, Outcome, Raised};
-use openzim_core::zim::fulltext::{self, Bm25, Opened};
+use openzim_core::zim::fulltext::{self, Bm25, Fit, Opened};
 use pyo3::create_exception;
 use pyo3::prelude::*;
 
@@ -22,8 +22,8 @@ impl FullText {
         }
     }
 
-    fn frequencies(&self, py: Python, words: Vec<String>) -> Outcome<Vec<u32>> {
-        Ok(py.detach(|| words.iter().map(|word| self.0.frequency(word)).collect::<Result<_, _>>())?)
+    fn frequencies_as_spelled(&self, py: Python, words: Vec<String>) -> Outcome<Vec<u32>> {
+        Ok(py.detach(|| words.iter().map(|word| self.0.frequency_as_spelled(word)).collect::<Result<_, _>>())?)
     }
 
     #[getter]
@@ -33,6 +33,22 @@ impl FullText {
 
     fn usages(&self, py: Python, words: Vec<String>) -> Outcome<Vec<(u32, u64)>> {
         Ok(py.detach(|| words.iter().map(|word| self.0.usage(word)).collect::<Result<_, _>>())?)
+    }
+
+    fn fit(&self, py: Python, words: Vec<String>) -> Outcome<&'static str> {
+        Ok(match py.detach(|| self.0.fit(&words))? {
+            Fit::AsInLibzim => "as_in_libzim",
+            Fit::Widened => "widened",
+            Fit::Doubtful => "doubtful",
+        })
+    }
+
+    fn lacks_ngrams(&self, py: Python) -> Outcome<bool> {
+        Ok(py.detach(|| self.0.lacks_ngrams())?)
+    }
+
+    fn hyphenations(&self, py: Python, word: &str, limit: usize) -> Outcome<Vec<(String, String)>> {
+        Ok(py.detach(|| self.0.hyphenations(word, limit))?)
     }
 
     fn best(

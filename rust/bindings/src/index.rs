@@ -1,5 +1,6 @@
 use crate::Outcome;
 use crate::reader::Reader;
+use crate::text::Language;
 use crate::zim::Zim;
 use openzim_core::index::{self, Scratch, Skipped, links, passages, titles};
 use openzim_core::zim::EntryId;
@@ -54,8 +55,10 @@ impl TitleIndex {
     }
 
     #[staticmethod]
-    fn build(py: Python, zim: &Zim, folder: PathBuf, progress: &Progress) -> Outcome<Self> {
-        Ok(TitleIndex(Arc::new(py.detach(|| titles::TitleIndex::build(&zim.0, &Scratch::new(&folder), &progress.0))?)))
+    fn build(py: Python, zim: &Zim, language: &Language, folder: PathBuf, progress: &Progress) -> Outcome<Self> {
+        Ok(TitleIndex(Arc::new(
+            py.detach(|| titles::TitleIndex::build(&zim.0, &language.0, &Scratch::new(&folder), &progress.0))?,
+        )))
     }
 
     fn save(&self, py: Python, path: PathBuf) -> Outcome<()> {

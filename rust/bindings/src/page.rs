@@ -167,6 +167,10 @@ impl Page {
         self.0.chunk_at(chunk).map(|chunk| self.0.text_to_embed(chunk)).unwrap_or_default()
     }
 
+    fn has_words(&self, words: Vec<String>) -> bool {
+        self.0.has_words(&words)
+    }
+
     fn has_as_typed(&self, text: &str) -> bool {
         query::has_as_typed(self.0.entry.title(), text) || query::has_as_typed(&self.0.document.text, text)
     }

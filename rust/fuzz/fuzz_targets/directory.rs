@@ -3,6 +3,7 @@
 
 use openzim_core::index::titles::TitleIndex;
 use openzim_core::index::{Progress, Scratch};
+use openzim_core::text::Language;
 use openzim_core::zim::{Target, Zim};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -10,7 +11,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     std::fs::write(&file, bytes).unwrap();
     let Ok(zim) = Zim::open(&[file.path().into()]) else { return };
     let _ = (zim.namespaces(), zim.find("A/Moon"));
-    if let Ok(index) = TitleIndex::build(&zim, &Scratch::new(&std::env::temp_dir()), &Progress::default()) {
+    if let Ok(index) =
+        TitleIndex::build(&zim, &Language::get("en"), &Scratch::new(&std::env::temp_dir()), &Progress::default())
+    {
         index.starting_with("m", 5).unwrap();
         index.near("moon", 1).unwrap();
     }

@@ -18,7 +18,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         return;
     };
     let (never, words) = (Deadline::never(), ["the", "moon", "water"].map(String::from));
-    let _ = index.frequency("moon");
+    let _ = ["moon", "長城", "12,500"].map(|word| index.usage(word));
+    let _ = index.hyphenations("moonwater", 4);
     let _ = index.best(
         &words.clone().map(|word| (word, 1.0)),
         Bm25 { k1: 1.2, b: 0.75, presence: 0.0, shortest: 0.0 },

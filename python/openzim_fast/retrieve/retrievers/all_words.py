@@ -5,7 +5,7 @@ from openzim_fast.context import Context
 from openzim_fast.query.plans import Scope, Search
 from openzim_fast.retrieve.retriever import Proposals, Query, Retriever
 from openzim_fast.retrieve.retrievers import operators
-from openzim_fast.retrieve.retrievers.operators import Matching
+from openzim_fast.retrieve.retrievers.checking import MOST_CHECKED, Matching, checked
 
 DEEPEST = 10_000
 # While too few hits are in scope, the search goes this many times deeper.
@@ -34,6 +34,9 @@ def _matching(query: Query, search: Search, archive: Archive, depth: int, contex
     index, words = context.word_index(archive), query.terms.words
     if not words or query.terms.is_any_absent(archive):
         return Matching([], None)
+    if index.is_doubtful(words):
+        proposed = index.holders(words, MOST_CHECKED + 1)
+        return checked(proposed, lambda page: page.has_words(words), archive, depth, context)
     paths, total = index.hits(words, depth)
     return Matching(paths, None if total == len(paths) else total or index.estimate(words))
 

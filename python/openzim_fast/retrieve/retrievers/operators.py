@@ -1,19 +1,16 @@
 """Which pages satisfy a search with operators? The index proposes, and each page's text decides."""
 
 import itertools
-from typing import NamedTuple
 
 from openzim_fast import _core
 from openzim_fast.archives.archive import Archive
 from openzim_fast.context import Context
 from openzim_fast.errors import InvalidRequest
-from openzim_fast.indexes.words import WordIndex
-from openzim_fast.notices import OnlyBestChecked, PrefixesFromTitles
+from openzim_fast.indexes.words import Holders, WordIndex
+from openzim_fast.notices import PrefixesFromTitles
+from openzim_fast.retrieve.retrievers.checking import MOST_CHECKED, Matching, checked
 
 # These bound the work, and were set by judgement.
-# A fixed number, so that every page of one search sees the same list.
-_MOST_CHECKED = 400
-_CHECKED_AT_ONCE = 16
 _MOST_QUERIES = 32
 _COMPLETIONS = 12
 
@@ -22,36 +19,18 @@ Clause = list[tuple[str, str]]
 Words = list[str]
 
 
-class Matching(NamedTuple):
-    paths: list[str]
-    estimate: int | None
-    """Of the total, unless these are all."""
-
-
 def matching(filter_: _core.Filter, archive: Archive, wanted: int, context: Context) -> Matching:
     """At least `wanted` paths, if there are so many."""
     index = context.word_index(archive)
-    by_query = [index.holders(words, _MOST_CHECKED + 1) for words in _queries(filter_, archive, index)]
+    by_query = [index.holders(words, MOST_CHECKED + 1) for words in _queries(filter_, archive, index)]
     turns = itertools.zip_longest(*(holders.paths for holders in by_query))
     proposed = list(dict.fromkeys(path for turn in turns for path in turn if path))
-    found: list[str] = []
-    checked = 0
-    while checked < min(len(proposed), _MOST_CHECKED) and len(found) < wanted:
-        entries = archive.entries_at(proposed[checked : checked + _CHECKED_AT_ONCE])
-        pages = context.pages(archive, [entry.id for entry in entries if entry], analyse=True)
-        found += [page.path for page in pages if page and filter_.accepts(page)]
-        checked += _CHECKED_AT_ONCE
-        if context.is_late():
-            break
-    may_miss_words = not index.lists_words and not any(map(_is_plain, filter_.clauses))
-    if may_miss_words:
-        context.tell(PrefixesFromTitles(archive.name, context.indexes(archive).passages.command))
-    if checked >= len(proposed):
-        return Matching(found, len(found) if may_miss_words else None)
-    if checked >= _MOST_CHECKED:
-        context.tell(OnlyBestChecked(archive.name, _MOST_CHECKED))
-    candidates = max(len(proposed), *(holders.total or 0 for holders in by_query))
-    return Matching(found, len(found) * candidates // checked)
+    total = max((holders.total or 0 for holders in by_query), default=0)
+    found = checked(Holders(proposed, total), filter_.accepts, archive, wanted, context)
+    if index.lists_words or any(map(_is_plain, filter_.clauses)):
+        return found
+    context.tell(PrefixesFromTitles(archive.name, context.indexes(archive).passages.command))
+    return Matching(found.paths, found.estimate or len(found.paths))
 
 
 def _is_plain(clause: Clause) -> bool:

@@ -37,6 +37,12 @@ impl Page {
         self.analysis.get_or_init(|| Analysis::new(&self.name, &self.document, &self.language))
     }
 
+    /// Whether its text or its title has each of them, in any form.
+    pub fn has_words(&self, words: &[String]) -> bool {
+        let Analysis { terms, title, .. } = self.analysis();
+        words.iter().map(|word| self.language.term(word)).all(|term| title.contains(&term) || terms.contains(&term))
+    }
+
     /// The block that holds a sentence.
     pub fn block_of(&self, sentence: usize) -> &Block {
         &self.document.blocks[self.analysis().sentences[sentence].block as usize]

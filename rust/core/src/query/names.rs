@@ -4,7 +4,7 @@ use super::paths::{self, Change};
 use super::tails::possessive;
 use crate::error::{Error, Result};
 use crate::index::titles::{KeySet, TitleIndex, without_extension};
-use crate::text::{Language, fold, is_unspaced};
+use crate::text::{Language, is_unspaced};
 use crate::zim::{Entry, EntryId, Zim};
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
@@ -125,9 +125,15 @@ impl Names {
     /// The entries whose key in the title index is the folded `name`.
     fn keyed(&self, keys: KeySet, name: &str) -> Result<Vec<EntryId>> {
         match self.titles() {
-            Some(titles) if name.len() <= LONGEST_NAME => titles.exact(keys, &fold(name)),
+            Some(titles) if name.len() <= LONGEST_NAME => titles.exact(keys, &self.language.key(name)),
             _ => Ok(Vec::new()),
         }
+    }
+
+    /// "Mueller" is Müller only where no title is Mueller.
+    fn with_title(&self, name: &str) -> Result<Vec<EntryId>> {
+        let found = self.keyed(KeySet::Titles, name)?;
+        if found.is_empty() { self.keyed(KeySet::WrittenOut, name) } else { Ok(found) }
     }
 
     /// The entry at exactly this path.
@@ -172,7 +178,7 @@ impl Names {
     /// The pages whose title or path folds as `name` does, the closest spelling first.
     pub fn titled(&self, name: &str) -> Result<Vec<Found>> {
         let mut ranked = Vec::new();
-        for id in self.keyed(KeySet::Titles, without_extension(name))? {
+        for id in self.with_title(without_extension(name))? {
             ranked.push((Spelling::compare(name, &self.zim.entry(id)?), id));
         }
         ranked.sort_by_key(|(spelling, _)| *spelling);
@@ -213,14 +219,14 @@ impl Names {
 
     pub fn is_title(&self, name: &str) -> bool {
         match self.titles() {
-            Some(_) => self.keyed(KeySet::Titles, name).is_ok_and(|ids| !ids.is_empty()),
+            Some(_) => self.with_title(name).is_ok_and(|ids| !ids.is_empty()),
             None => self.near_path(name).is_ok_and(|found| found.is_some()),
         }
     }
 
     /// Titles one edit away, or two for a long name, the most similar first.
     pub fn nearly_titled(&self, name: &str) -> Result<Vec<Found>> {
-        let key = fold(name);
+        let key = self.language.key(name);
         let length = key.chars().count();
         let Some(titles) = self.titles().filter(|_| NEAR_LENGTHS.contains(&length)) else { return Ok(Vec::new()) };
         let mut near = titles.near(&key, 1)?;
@@ -242,7 +248,7 @@ impl Names {
     pub fn suggestions(&self, start: &str, limit: usize) -> Result<Vec<Found>> {
         let ids = match self.titles() {
             Some(titles) => {
-                let key = fold(start) + if start.ends_with(' ') { " " } else { "" };
+                let key = self.language.key(start) + if start.ends_with(' ') { " " } else { "" };
                 // Several redirects may lead to one page, so ask for more than are needed.
                 titles.starting_with(&key, 3 * limit + 10)?
             }
@@ -286,7 +292,7 @@ impl Names {
     }
 
     fn named_by(&self, phrase: &str) -> Result<Vec<Found>> {
-        let mut ids = self.keyed(KeySet::Titles, phrase)?;
+        let mut ids = self.with_title(phrase)?;
         ids.extend(self.keyed(KeySet::Unqualified, phrase)?);
         if ids.is_empty() {
             ids = self.singular(phrase.trim_end_matches('?'))?;

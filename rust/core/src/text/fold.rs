@@ -1,5 +1,6 @@
 //! Which spellings are one name?
 
+use super::numbers::ascii_digit;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -82,7 +83,7 @@ fn before_decomposing(text: &str) -> impl Iterator<Item = char> {
 }
 
 /// Lowercase without accents. Marks stay where they make another letter, as in Devanagari or kana.
-pub(super) fn plain_letters(text: &str) -> String {
+pub fn plain_letters(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     let mut base = ' ';
     for c in before_decomposing(text).nfkd().flat_map(char::to_lowercase) {
@@ -106,13 +107,30 @@ pub(super) fn plain_letters(text: &str) -> String {
             'ħ' => plain.push('h'),
             'ı' => plain.push('i'),
             'ς' => plain.push('σ'),
+            // Arabic and Persian keyboards give different characters for these, and both spellings are common.
+            'ی' | 'ى' => plain.push('ي'),
+            'ک' => plain.push('ك'),
+            'ة' | 'ە' => plain.push('ه'),
+            '٬' => plain.push(','),
+            '٫' => plain.push('.'),
             '♯' => plain.push('#'),
             '−' => plain.push('-'),
             'ـ' | '\u{00AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' => {}
-            _ => plain.push(c),
+            _ => plain.push(ascii_digit(c).unwrap_or(c)),
         }
     }
     if plain.is_ascii() { plain } else { plain.nfc().collect() }
+}
+
+/// "Goedel" for "Gödel", as it is typed without the letter. `None` if it has no such letter.
+pub fn written_out(name: &str) -> Option<String> {
+    const PAIRS: [(char, &str); 5] = [('ä', "ae"), ('ö', "oe"), ('ü', "ue"), ('ø', "oe"), ('å', "aa")];
+    if name.is_ascii() {
+        return None;
+    }
+    let lowercase = name.to_lowercase();
+    let written = PAIRS.iter().fold(lowercase.clone(), |name, (letter, pair)| name.replace(*letter, pair));
+    (written != lowercase).then_some(written)
 }
 
 #[cfg(test)]

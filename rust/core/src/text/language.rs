@@ -1,9 +1,14 @@
-//! Which words of a language carry meaning, and what are their stems?
+//! Which words of a language carry meaning?
 
-use super::fold::plain_letters;
+use super::affixes::{is_hangul, korean_particle};
+use super::fold::{fold, plain_letters};
+use super::han::simplified;
+use super::numbers::{has_decimal_comma, spaced_groups};
+use super::stems::snowball_stemmer;
 use super::words::{Word, is_unspaced, words};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use snowball_stemmers_rs::{Algorithm, Stemmer};
+use snowball_stemmers_rs::Stemmer;
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::hash::BuildHasher;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock};
@@ -16,16 +21,6 @@ const EVERYDAY_WORDS: &str = include_str!("../../data/everyday_words.txt");
 const RELATED_WORDS: &str = include_str!("../../data/related_words.txt");
 /// Stemming costs twenty times a lookup, so each thread remembers this many words.
 const REMEMBERED_STEMS: usize = 100_000;
-/// Xapian drops longer terms too.
-const LONGEST_WORD: usize = 64;
-/// In bytes, as in "dell'arte".
-const LONGEST_ELISION: usize = 4;
-
-static IRREGULAR: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
-    let lines = include_str!("../../data/irregular_forms.txt").lines().filter(|line| !line.starts_with('#'));
-    let split = lines.filter_map(|line| line.split_once(' '));
-    split.flat_map(|(base, forms)| forms.split(' ').map(move |form| (form, base))).collect()
-});
 
 thread_local! {
     static TERMS: RefCell<FxHashMap<u64, TermId>> = RefCell::default();
@@ -59,12 +54,35 @@ pub enum WordUse {
 pub struct Language {
     /// ISO 639-1 where the language has such a code.
     pub code: String,
-    stemmer: Option<Stemmer>,
+    /// Whether Simplified and Traditional characters are one. In Japanese, 机 and 機 are two words.
+    pub folds_han: bool,
+    pub(super) has_decimal_comma: bool,
+    pub(super) stemmer: Option<Stemmer>,
     stop_words: FxHashSet<String>,
     cues: Vec<(Expects, String)>,
     uses: FxHashSet<(WordUse, String)>,
     everyday_stems: OnceLock<FxHashSet<String>>,
     related_groups: OnceLock<Vec<Vec<TermId>>>,
+}
+
+/// NLTK's English list drops words that questions turn on, such as "won", so ours stands alone.
+fn published_stop_words(code: &str) -> &'static [&'static str] {
+    stop_words::lookup(code).filter(|_| code != "en").unwrap_or_default()
+}
+
+/// It keeps the last letter of على, "on", or that would be the name علي.
+fn stop_key(word: &str) -> String {
+    let key = plain_letters(word);
+    if word.ends_with('ى') { key + "ى" } else { key }
+}
+
+/// Where the characters of the particles at the ends of Korean words stand.
+fn places_of_particles(query: &str) -> impl Iterator<Item = usize> {
+    let ends = query.match_indices(|c: char| !c.is_alphanumeric()).map(|(at, _)| at).chain([query.len()]);
+    ends.filter(|&end| query[..end].ends_with(is_hangul)).flat_map(|end| {
+        let word = query[..end].rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or("");
+        end - korean_particle(word).map_or(0, str::len)..end
+    })
 }
 
 impl Language {
@@ -80,17 +98,16 @@ impl Language {
     }
 
     fn new(code: String) -> Self {
-        // NLTK's English list drops words that questions turn on, such as "won", so ours stands alone.
-        let published = stop_words::lookup(&code).filter(|_| code != "en").unwrap_or_default();
-        let mut stop_words: FxHashSet<_> = published.iter().map(|word| plain_letters(word)).collect();
+        let mut stop_words: FxHashSet<_> = published_stop_words(&code).iter().map(|word| stop_key(word)).collect();
         let (mut cues, mut uses) = (Vec::new(), FxHashSet::default());
         for line in QUESTION_WORDS.lines() {
             let Some((kind, phrases)) = line.strip_prefix(&code).and_then(|rest| rest.split_once(':')) else {
                 continue;
             };
-            let phrases = phrases.split(',').map(|phrase| plain_letters(phrase.trim()));
+            let listed = phrases.split(',').map(str::trim);
+ let phrases = listed.clone().map(plain_letters);
             match kind {
-                " stop" => stop_words.extend(phrases),
+                " stop" => stop_words.extend(listed.map(stop_key)),
                 " date" => cues.extend(phrases.map(|phrase| (Expects::Date, phrase))),
                 " number" => cues.extend(phrases.map(|phrase| (Expects::Number, phrase))),
                 " name" => cues.extend(phrases.map(|phrase| (Expects::Name, phrase))),
@@ -108,6 +125,8 @@ impl Language {
             }
         }
         Language {
+            folds_han: !matches!(code.as_str(), "ja" | "ko"),
+            has_decimal_comma: has_decimal_comma(&code),
             stemmer: snowball_stemmer(&code),
             code,
             stop_words,
@@ -146,7 +165,40 @@ impl Language {
     }
 
     pub fn is_stop_word(&self, word: &str) -> bool {
-        self.stop_words.contains(&plain_letters(word))
+        self.stop_words.contains(&*self.in_one_script(&stop_key(word)))
+    }
+
+    pub fn published_stop_words(&self) -> &'static [&'static str] {
+        published_stop_words(&self.code)
+    }
+
+    /// With Traditional characters as Simplified ones, in a language where they mean the same.
+    pub fn in_one_script<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        if self.folds_han { simplified(text) } else { text.into() }
+    }
+
+    /// The key of a title or a path in an archive of this language.
+    pub fn key(&self, name: &str) -> String {
+        fold(&self.in_one_script(name))
+    }
+
+    /// As [`words`], but 12 500 is one word in a language that writes its numbers so.
+    pub fn words<'a>(&self, text: &'a str, mut found: impl FnMut(Word<'a>)) {
+        if !self.has_decimal_comma {
+            return words(text, found);
+        }
+        let mut done = 0;
+        words(text, |Word { text: word, start }| {
+            if start < done {
+                return;
+            }
+            let mut end = start + word.len();
+            if word.len() <= 3 && !word.starts_with('0') && word.bytes().all(|byte| byte.is_ascii_digit()) {
+                end += spaced_groups(&text[end..]);
+                done = end;
+            }
+            found(Word { text: &text[start..end], start });
+        });
     }
 
     /// The distinct words of a query that carry meaning, lowercased, in order.
@@ -159,8 +211,9 @@ impl Language {
     /// Each word of a query, and whether it carries meaning. If none would, all do.
     pub fn judged_words<'a>(&self, query: &'a str) -> Vec<(Word<'a>, bool)> {
         let mut all = Vec::new();
-        words(query, |word| all.push(word));
-        let spoiled = self.places_of_paired_stop_words(&all);
+        self.words(query, |word| all.push(word));
+        let mut spoiled = self.places_of_paired_stop_words(&all);
+        spoiled.extend(places_of_particles(query));
         let is_all_capitals = !query.chars().any(char::is_lowercase);
         let is_meaningful = |word: &Word| {
             // "WHO" and "US" are names when the rest is not in capitals.
@@ -179,39 +232,12 @@ impl Language {
     }
 
     pub fn expects(&self, query: &str) -> Expects {
-        let query = format!(" {} ", super::fold(query));
+        let query = format!(" {} ", self.key(query));
         let position = |cue: &str| {
             if cue.starts_with(is_unspaced) { query.find(cue) } else { query.find(&format!(" {cue} ")) }
         };
         let found = self.cues.iter().filter_map(|(expects, cue)| Some((position(cue)?, *expects)));
         found.min_by_key(|(at, _)| *at).map_or(Expects::Anything, |(_, expects)| expects)
-    }
-
-    /// ```
-    /// let english = openzim_core::text::Language::get("eng");
-    /// assert_eq!(english.stem("Glaciers"), english.stem("glacier’s"));
-    /// ```
-    pub fn stem(&self, word: &str) -> String {
-        // An archive's index tells "__init__" from "init" and "65+" from "65". A reader does not.
-        let word = word[..word.floor_char_boundary(LONGEST_WORD)].trim_matches('_');
-        let unsigned = word.trim_end_matches(['+', '#']);
-        let word = if unsigned.ends_with(|c: char| c.is_ascii_alphabetic()) { word } else { unsigned };
-        let mut plain = if word.is_ascii() { word.to_ascii_lowercase() } else { plain_letters(word) };
-        if let Some((before, after)) = plain.split_once('\'') {
-            let elided = matches!(self.code.as_str(), "fr" | "it" | "ca") && before.len() <= LONGEST_ELISION;
-            plain = match after {
-                "s" => before.into(),
-                _ if elided => after.into(),
-                _ => plain.replace('\'', ""),
-            };
-        }
-        if let Some(base) = IRREGULAR.get(plain.as_str()).filter(|_| self.code == "en") {
-            plain = base.to_string();
-        }
-        match &self.stemmer {
-            Some(stemmer) => stemmer.stem(&plain).into_owned(),
-            None => plain,
-        }
     }
 
     pub fn term(&self, word: &str) -> TermId {
@@ -226,7 +252,7 @@ impl Language {
             if known.len() > REMEMBERED_STEMS {
                 known.clear();
             }
-            words(text, |word| {
+            self.words(text, |word| {
                 let key = FxBuildHasher.hash_one(word.text.as_bytes()) ^ salt;
                 found(word.text, *known.entry(key).or_insert_with(|| self.term(word.text)));
             });
@@ -249,28 +275,6 @@ impl Language {
         self.terms(text, |_, term| terms.push(term));
         terms
     }
-}
-
-/// Stems that a word with this prefix may have, although they do not start with it.
-/// The stem of "running" is shorter than "runn", and that of "happy" ends in another letter.
-pub fn cut_stems(prefix: &str) -> impl Iterator<Item = String> {
-    let starts = prefix.char_indices().skip(2).map(|(end, _)| &prefix[..end]);
-    starts.flat_map(|start| [start.to_string(), format!("{start}i"), format!("{start}e")])
-}
-
-pub fn snowball_stemmer(code: &str) -> Option<Stemmer> {
-    use Algorithm::*;
-    #[rustfmt::skip]
-    let known = [
-        ("ar", Arabic), ("ca", Catalan), ("cs", Czech), ("da", Danish), ("de", German), ("el", Greek),
-        ("en", English), ("eo", Esperanto), ("es", Spanish), ("et", Estonian), ("eu", Basque),
-        ("fa", Persian), ("fi", Finnish), ("fr", French), ("ga", Irish), ("hi", Hindi), ("hu", Hungarian),
-        ("hy", Armenian), ("id", Indonesian), ("it", Italian), ("lt", Lithuanian), ("nb", Norwegian),
-        ("ne", Nepali), ("nl", Dutch), ("no", Norwegian), ("pl", Polish), ("pt", Portuguese),
-        ("ro", Romanian), ("ru", Russian), ("sr", Serbian), ("sv", Swedish), ("ta", Tamil),
-        ("tr", Turkish), ("uk", Ukrainian), ("yi", Yiddish),
-    ];
-    known.into_iter().find(|(known, _)| *known == code).map(|(_, algorithm)| Stemmer::create(algorithm))
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Do the accents that a user typed agree with a title's? Folding cannot tell Bơ from Bò.
 
 use super::fold::plain_letters;
+use super::han::simplify;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -27,6 +28,9 @@ struct Word {
 /// assert_eq!(compare_marks("año", "Ano"), Marks::Absent);
 /// ```
 pub fn compare_marks(typed: &str, title: &str) -> Marks {
+    if has_other_traditional(typed, title) {
+        return Marks::Differ;
+    }
     let title = words_of(title);
     let mut worst = Marks::Agree;
     for word in words_of(typed).iter().filter(|word| !word.marked.is_empty()) {
@@ -34,6 +38,13 @@ pub fn compare_marks(typed: &str, title: &str) -> Marks {
         worst = worst.max(alike.map(|other| compare(word, other)).min().unwrap_or(Marks::Agree));
     }
     worst
+}
+
+/// 髮 and 發 are two words, although both are simplified to 发.
+fn has_other_traditional(typed: &str, title: &str) -> bool {
+    let is_traditional = |c: &char| simplify(*c) != *c;
+    let mut lacking = typed.chars().filter(is_traditional).filter(|&c| !title.contains(c));
+    lacking.any(|c| title.chars().filter(is_traditional).any(|other| simplify(other) == simplify(c)))
 }
 
 fn compare(typed: &Word, title: &Word) -> Marks {

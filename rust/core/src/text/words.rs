@@ -1,7 +1,9 @@
 //! Where are the words in a text?
 //!
-//! The boundaries follow Xapian's, so that a word found here can be asked of an archive's own index.
+//! The boundaries follow Xapian's, so that most words found here are terms of an archive's own index.
 
+use super::han::is_han;
+use super::numbers::ascii_digit;
 use unicode_normalization::char::is_combining_mark;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,9 +24,8 @@ impl Word<'_> {
 }
 
 /// Han, kana and Hangul, which libzim indexes as single characters and pairs.
-fn is_cjk(c: char) -> bool {
-    matches!(c, '\u{3041}'..='\u{30FA}' | 'ー' | '\u{3400}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7A3}')
-        || matches!(c, '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{2FA1F}')
+pub fn is_cjk(c: char) -> bool {
+    is_han(c) || matches!(c, '\u{3041}'..='\u{3096}' | 'ゝ'..='\u{30FA}' | 'ー' | '가'..='힣' | 'ｦ'..='ﾝ')
 }
 
 /// Whether `c` is from a script in which spaces do not mark every word.
@@ -45,10 +46,11 @@ fn is_letter(c: char) -> bool {
 /// Apostrophes, the Catalan middle dot, the Hebrew gershayim, and what has no width, as the Persian half-space.
 fn joins_letters(c: char) -> bool {
     matches!(c, '\'' | '’' | '‛' | '&' | '·' | '״' | '‧' | '\u{200B}'..='\u{200D}' | '\u{2060}' | '\u{FEFF}')
+        || matches!(c, '‘' | '\u{AD}')
 }
 
 fn joins_digits(c: char) -> bool {
-    matches!(c, '.' | ',' | ';' | '⁄')
+    matches!(c, '.' | ',' | ';' | '⁄' | '٬' | '٫')
 }
 
 /// Calls `found` with each word. Unspaced scripts give overlapping pairs, and CJK single characters too.
@@ -68,12 +70,14 @@ pub fn words<'a>(text: &'a str, mut found: impl FnMut(Word<'a>)) {
         let (start, first) = (at, char_at(text, at));
         at += first.len_utf8();
         if is_unspaced(first) {
+            at += voicing_mark(text, at);
             if is_cjk(first) {
                 found(Word { text: &text[start..at], start });
             }
             let second = char_at(text, at);
             if is_unspaced(second) {
-                found(Word { text: &text[start..at + second.len_utf8()], start });
+                let end = at + second.len_utf8();
+                found(Word { text: &text[start..end + voicing_mark(text, end)], start });
             }
         } else if is_letter(first) {
             at = end_of_word(text, at);
@@ -83,6 +87,12 @@ pub fn words<'a>(text: &'a str, mut found: impl FnMut(Word<'a>)) {
             }
         }
     }
+}
+
+/// The length of the mark that makes ガ of カ, where it is a character of its own.
+fn voicing_mark(text: &str, at: usize) -> usize {
+    let c = char_at(text, at);
+    if matches!(c, '\u{3099}' | '\u{309A}' | 'ﾞ' | 'ﾟ') { c.len_utf8() } else { 0 }
 }
 
 /// A space past the end.
@@ -103,10 +113,11 @@ fn end_of_word(text: &str, mut at: usize) -> usize {
         }
         let c = char_at(text, at);
         let after = at + c.len_utf8();
-        let is_between_digits = bytes[at - 1].is_ascii_digit() && bytes.get(after).is_some_and(u8::is_ascii_digit);
+        let is_between_digits =
+            || ascii_digit(char_at(text, after)).is_some() && text[..at].ends_with(|c| ascii_digit(c).is_some());
         let continues = match c {
-            _ if joins_letters(c) => !is_between_digits && is_letter(char_at(text, after)),
-            _ if joins_digits(c) => is_between_digits,
+            _ if joins_letters(c) => !is_between_digits() && is_letter(char_at(text, after)),
+            _ if joins_digits(c) => is_between_digits(),
             '+' | '#' => {
                 let signs = bytes[at..].iter().take(MOST_SIGNS + 1).take_while(|byte| b"+#".contains(byte)).count();
                 let ends_word = signs <= MOST_SIGNS && !is_letter(char_at(text, at + signs));

@@ -4,7 +4,7 @@ use super::{ENTRY, PAGE, PASSAGE, PassageIndex, schema};
 use crate::error::Result;
 use crate::index::{Progress, Skipped, beside, count_entries, each_page, lock, on_all_cores, remove_folder};
 use crate::page::{Page, Reader, chunks};
-use crate::text::{Language, TermId, words};
+use crate::text::{Language, TermId};
 use crate::zim::Format;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
@@ -109,7 +109,7 @@ impl PageStems<'_> {
     /// Each stem of `text`, followed by a space. With `is_body`, they also go into the page's record.
     fn of(&mut self, text: &str, is_body: bool) -> String {
         let mut line = String::with_capacity(text.len());
-        words(text, |word| {
+        self.language.words(text, |word| {
             if !self.known.contains_key(word.text) {
                 let stem = Stem { term: self.language.term(word.text), text: self.language.stem(word.text) + " " };
                 self.known.insert(word.text.into(), stem);

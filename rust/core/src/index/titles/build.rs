@@ -5,7 +5,7 @@ use super::without_extension;
 use crate::error::Result;
 use crate::index::scratch::{Part, Scratch, Sorter, split_number};
 use crate::index::{Progress, Sealed, on_all_cores};
-use crate::text::fold_into;
+use crate::text::{Language, fold_into, written_out};
 use crate::zim::{Entry, EntryId, TITLE_SEPARATORS, Target, Zim};
 use std::io::{self, Write};
 use std::sync::atomic::Ordering::Relaxed;
@@ -34,12 +34,12 @@ struct Survey {
 }
 
 impl TitleIndex {
-    pub fn build(zim: &Zim, scratch: &Scratch, progress: &Progress) -> Result<Self> {
+    pub fn build(zim: &Zim, language: &Language, scratch: &Scratch, progress: &Progress) -> Result<Self> {
         progress.total.store(PASSES * u64::from(zim.entry_count), Relaxed);
         on_all_cores(|| {
             let survey = Survey::of(zim, progress)?;
             let (mut keys, mut buffers) = (Keys(scratch.sorter()), Default::default());
-            scan(zim, progress, |entry| keys.add_entry(&entry, zim.name_of(&entry), &survey, &mut buffers))?;
+            scan(zim, progress, |entry| keys.add_entry(&entry, zim.name_of(&entry), language, &survey, &mut buffers))?;
             drop(survey);
             let parts = keys.into_parts(scratch, progress, zim.entry_count.into())?;
             Self::from_file(Sealed::new(FORMAT, zim.identity(), parts, scratch)?)
@@ -105,12 +105,14 @@ impl Keys {
         &mut self,
         entry: &Entry,
         name: &str,
+        language: &Language,
         survey: &Survey,
         [title_key, key]: &mut [String; 2],
     ) -> Result<()> {
         if UNTITLED_NAMESPACES.contains(&entry.namespace) || is_short_link(entry) {
             return Ok(());
         }
+        let fold_into = |name: &str, key: &mut String| fold_into(&language.in_one_script(name), key);
         let page = if let Target::Redirect(target) = entry.target { target } else { entry.id };
         if survey.is_asset[page as usize] {
             fold_into(entry.name.rsplit('/').next().unwrap_or(""), key);
@@ -127,6 +129,10 @@ impl Keys {
             // A path may already have made this key, and a repeated row does no harm.
             fold_into(name, key);
             self.add(KeySet::Titles, key, entry.id, 0)?;
+        }
+        if let Some(written) = written_out(name) {
+            fold_into(&written, key);
+            self.add(KeySet::WrittenOut, key, entry.id, 0)?;
         }
         if let Some(base) = unqualified(name) {
             fold_into(base, key);

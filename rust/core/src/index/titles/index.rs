@@ -16,7 +16,7 @@ pub(super) const LAST_ROW: u8 = 0x80;
 /// Enough for any real collision, and a bound on sites that give all pages one title.
 const MOST_ROWS: usize = 32;
 
-/// Three sets of keys share the FST, told apart by a first byte that no folded title has.
+/// Four sets of keys share the FST, told apart by a first byte that no folded title has.
 #[derive(Clone, Copy)]
 pub enum KeySet {
     Titles,
@@ -24,6 +24,8 @@ pub enum KeySet {
     Unqualified,
     /// The file names of images and other assets.
     Files,
+    /// Titles with "ue" for ü, and the like.
+    WrittenOut,
 }
 
 impl KeySet {
@@ -32,6 +34,7 @@ impl KeySet {
             KeySet::Titles => "",
             KeySet::Unqualified => "\u{1}",
             KeySet::Files => "\u{2}",
+            KeySet::WrittenOut => "\u{3}",
         }
     }
 }

@@ -1,12 +1,18 @@
 //! The full-text index inside an archive: a Xapian Glass database in one file, read without Xapian.
 
 mod bytes;
+mod dictionary;
+mod hyphens;
+mod letters;
 mod postings;
 mod ranking;
+mod spellings;
 mod terms;
 mod tree;
+mod union;
 
 pub use ranking::Bm25;
+pub use spellings::Fit;
 pub use tree::Source;
 
 use super::{Target, Zim};
@@ -14,12 +20,17 @@ use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::text::{Language, cut_stems};
 use bytes::{Bytes, broken, ensure, sortable};
+use dictionary::Dictionary;
+use letters::skeleton;
 use postings::{DocumentId, Posting, Postings};
+use quick_cache::sync::Cache;
 use ranking::{Ranked, Scale, Weighted, length_code};
+use spellings::Spellings;
 use std::ops::Range;
-use std::sync::{Arc, Mutex};
-use terms::{Terms, unstemmed};
+use std::sync::{Arc, Mutex, OnceLock};
+use terms::Terms;
 use tree::Tree;
+use union::Union;
 
 /// The magic, then the one version of the format that Xapian 1.4 writes.
 const SIGNATURE: &[u8] = b"\x0f\x0dXapian Glass\x04\x6e";
@@ -30,6 +41,8 @@ const UNUSED_TABLES: usize = 4;
 /// Between the count of documents and their total length.
 const UNUSED_STATISTICS: usize = 4;
 const METADATA: &[u8] = b"\x00\xc0";
+/// One call asks about each of its words several times.
+const REMEMBERED_WORDS: usize = 64;
 /// Xapian's k1 and b.
 const SEARCH_BM25: Bm25 = Bm25 { k1: 1.0, b: 0.5, presence: 0.0, shortest: 0.0 };
 
@@ -37,6 +50,10 @@ pub struct FullText {
     postings: Tree,
     paths: Tree,
     terms: Terms,
+    language: Arc<Language>,
+    spellings: Cache<String, Arc<Spellings>>,
+    keeps_accents: OnceLock<bool>,
+    lacks_ngrams: OnceLock<bool>,
     pub document_count: u32,
     last_document: DocumentId,
     average_length: f32,
@@ -54,7 +71,7 @@ pub enum Opened {
 }
 
 impl FullText {
-    pub fn open(zim: &Arc<Zim>, language: &Language) -> Result<Opened> {
+    pub fn open(zim: &Arc<Zim>, language: &Arc<Language>) -> Result<Opened> {
         let entry = match zim.find_in(b'X', "fulltext/xapian")? {
             None => zim.find_in(b'Z', "/fulltextIndex/xapian")?,
             found => found,
@@ -73,7 +90,7 @@ impl FullText {
     }
 
     /// `language` is assumed for an index from before 2017, which names none.
-    pub fn from_source(source: Source, len: u64, language: &Language, new_namespaces: bool) -> Result<Opened> {
+    pub fn from_source(source: Source, len: u64, language: &Arc<Language>, new_namespaces: bool) -> Result<Opened> {
         let header = source(0..HEADER_LEN.min(len))?;
         let Some(rest) = header.strip_prefix(SIGNATURE) else {
             ensure(header.iter().any(|&byte| byte != 0))?;
@@ -97,12 +114,16 @@ impl FullText {
 
         let metadata = |key: &str| postings.get(&[METADATA, key.as_bytes()].concat());
         let named = metadata("language")?.map(|tag| Language::get(&String::from_utf8_lossy(&tag)));
-        let terms = Terms::new(&named.as_deref().unwrap_or(language).code);
+        let terms = Terms::new(&named.as_ref().unwrap_or(language).code);
         let hides_namespace = new_namespaces && metadata("data")?.is_none_or(|kind| kind == b"fullPath");
         Ok(Opened::Readable(Box::new(FullText {
             postings,
             paths,
             terms,
+            language: language.clone(),
+            spellings: Cache::new(REMEMBERED_WORDS),
+            keeps_accents: OnceLock::new(),
+            lacks_ngrams: OnceLock::new(),
             document_count,
             last_document,
             average_length,
@@ -111,8 +132,16 @@ impl FullText {
         })))
     }
 
-    fn term(&self, word: &str) -> String {
-        self.terms.of(word)
+    fn dictionary(&self) -> Dictionary<'_> {
+        Dictionary(&self.postings)
+    }
+
+    fn spellings(&self, word: &str) -> Result<Arc<Spellings>> {
+        self.spellings.get_or_insert_with(word, || self.find_spellings(word).map(Arc::new))
+    }
+
+    fn postings_of_word(&self, word: &str) -> Result<Union<'_>> {
+        self.union_of(&*self.spellings(word)?)
     }
 
     /// The number of words in all pages.
@@ -120,15 +149,19 @@ impl FullText {
         self.average_length * self.document_count as f32
     }
 
-    /// How many pages hold `word`.
-    pub fn frequency(&self, word: &str) -> Result<u32> {
-        Ok(self.usage(word)?.0)
+    /// How many pages hold `word` in just this spelling. It costs one lookup.
+    pub fn frequency_as_spelled(&self, word: &str) -> Result<u32> {
+        Ok(postings::frequencies(&self.postings, &self.terms.of(word))?.0)
     }
 
     /// How many pages hold `word`, and how often it occurs in all.
     pub fn usage(&self, word: &str) -> Result<(u32, u64)> {
-        let term = self.term(word);
-        if term.is_empty() { Ok((0, 0)) } else { postings::frequencies(&self.postings, &term) }
+        self.spellings(word).map(|spellings| (spellings.pages, spellings.uses))
+    }
+
+    /// The worst fit of any of these words.
+    pub fn fit(&self, words: &[String]) -> Result<Fit> {
+        words.iter().try_fold(Fit::AsInLibzim, |fit, word| Ok(fit.max(self.spellings(word)?.fit)))
     }
 
     /// The path and the score of each of the best pages with any of these words, which come with their weights.
@@ -141,7 +174,7 @@ impl FullText {
     ) -> Result<Vec<(String, f32)>> {
         let mut lists = Vec::new();
         for (word, weight) in words {
-            lists.push(Weighted { postings: Postings::of_term(&self.postings, &self.term(word))?, weight: *weight });
+            lists.push(Weighted { postings: self.postings_of_word(word)?, weight: *weight });
         }
         let length_codes = self.length_codes()?;
         let scale = Scale::new(bm25, &length_codes, self.average_length);
@@ -153,8 +186,8 @@ impl FullText {
         let mut lists = Vec::new();
         for word in words {
             let postings = match word.strip_suffix('*') {
-                Some(prefix) => self.starting_with(&unstemmed(prefix), deadline)?,
-                None => Postings::of_term(&self.postings, &self.term(word))?,
+                Some(prefix) => Union::new(vec![self.starting_with(prefix, deadline)?]),
+                None => self.postings_of_word(word)?,
             };
             if postings.len == 0 {
                 return Ok((Vec::new(), 0));
@@ -179,20 +212,13 @@ impl FullText {
                 Ok(())
             })
         };
-        // These may as well be other words, so their documents rank last.
-        for stem in cut_stems(prefix) {
-            add(&stem, false)?;
-        }
-        add(&self.term(prefix), true)?;
-        let mut cursor = self.postings.floor(prefix.as_bytes())?;
-        while let Some(key) = cursor.key()?.filter(|_| !deadline.has_passed()) {
-            // A key with a zero byte is that of a later chunk.
-            if key.starts_with(prefix.as_bytes()) && !key.contains(&0) {
-                add(&String::from_utf8_lossy(key), true)?;
-            } else if key > prefix.as_bytes() && !key.starts_with(prefix.as_bytes()) {
-                break;
+        for prefix in self.dictionary().spellings("", &skeleton(prefix), self.language.folds_han)? {
+            // These may as well be other words, so their documents rank last.
+            for stem in cut_stems(&prefix) {
+                add(&stem, false)?;
             }
-            cursor.advance()?;
+            add(&self.terms.of_exactly(&prefix), true)?;
+            self.dictionary().scan(&prefix, |term| add(term, true).map(|()| !deadline.has_passed()))?;
         }
         let held = (0..).zip(counts).filter_map(|(document, count)| Some(Posting { document, count: count?.into() }));
         Ok(Postings::of(held.collect()))
@@ -211,12 +237,13 @@ impl FullText {
         Ok(known.insert(Arc::new(codes)).clone())
     }
 
+    fn path_of(&self, document: DocumentId) -> Result<String> {
+        let stored = self.paths.get(&sortable(document))?.ok_or_else(broken)?;
+        let path = if self.hides_namespace { stored.get("C/".len()..).ok_or_else(broken)? } else { &stored };
+        Ok(String::from_utf8_lossy(path).into_owned())
+    }
+
     fn with_paths(&self, ranked: Ranked) -> Result<Vec<(String, f32)>> {
-        let with_path = |(document, score)| {
-            let stored = self.paths.get(&sortable(document))?.ok_or_else(broken)?;
-            let path = if self.hides_namespace { stored.get("C/".len()..).ok_or_else(broken)? } else { &stored };
-            Ok((String::from_utf8_lossy(path).into_owned(), score))
-        };
-        ranked.into_iter().map(with_path).collect()
+        ranked.into_iter().map(|(document, score)| Ok((self.path_of(document)?, score))).collect()
     }
 }

@@ -37,7 +37,7 @@ pub struct Postings<'a> {
 
 /// How many documents hold `term`, and how often it occurs in all. Only the head of its list is read.
 pub fn frequencies(tree: &Tree, term: &str) -> Result<(u32, u64)> {
-    let Some(value) = tree.get(term.as_bytes())? else { return Ok((0, 0)) };
+    let Some(value) = tree.get(term.as_bytes())?.filter(|_| !term.is_empty()) else { return Ok((0, 0)) };
     let mut bytes = Bytes(&value);
     Ok((bytes.small_varint()?, bytes.varint()?))
 }

@@ -1,6 +1,7 @@
 //! Which documents fit some terms best? BM25 (Robertson & Zaragoza 2009), one document at a time.
 
-use super::postings::{DocumentId, END, Postings};
+use super::postings::{DocumentId, END};
+use super::union::{Union, first_beyond};
 use crate::deadline::Deadline;
 use crate::error::Result;
 use std::cmp::Reverse;
@@ -51,7 +52,7 @@ impl<'a> Scale<'a> {
 }
 
 pub struct Weighted<'a> {
-    pub postings: Postings<'a>,
+    pub postings: Union<'a>,
     pub weight: f32,
 }
 
@@ -135,7 +136,7 @@ pub fn with_all(mut lists: Vec<Weighted>, scale: &Scale, limit: usize, deadline:
         if target == END || lists.is_empty() || is_time_up(steps, deadline) {
             break;
         }
-        match first_beyond(&mut lists, target)? {
+        match first_beyond(lists.iter_mut().map(|list| &mut list.postings), target)? {
             Some(document) => target = document,
             None => {
                 best.offer(target, lists.iter().map(|list| scale.score(list)).sum());
@@ -147,20 +148,9 @@ pub fn with_all(mut lists: Vec<Weighted>, scale: &Scale, limit: usize, deadline:
     Ok((best.into_ranked(), total))
 }
 
-/// Where the first list that lacks `target` goes on.
-fn first_beyond(lists: &mut [Weighted], target: DocumentId) -> Result<Option<DocumentId>> {
-    for list in lists {
-        list.postings.seek(target)?;
-        if list.postings.document() != target {
-            return Ok(Some(list.postings.document()));
-        }
-    }
-    Ok(None)
-}
-
 #[cfg(test)]
 mod tests {
-    use super::super::postings::Posting;
+    use super::super::postings::{Posting, Postings};
     use super::*;
     use proptest::collection::{btree_map, vec};
     use proptest::prelude::*;
@@ -170,7 +160,7 @@ mod tests {
 
     fn weighted(counts: &Counts, weight: f32) -> Weighted<'static> {
         let postings = counts.iter().map(|(&document, &count)| Posting { document, count }).collect();
-        Weighted { postings: Postings::of(postings), weight }
+        Weighted { postings: Union::new(vec![Postings::of(postings)]), weight }
     }
 
     proptest! {

@@ -43,11 +43,19 @@ impl Terms {
     }
 
     pub fn of(&self, word: &str) -> String {
-        let plain = unstemmed(word);
+        self.of_exactly(&unstemmed(word))
+    }
+
+    pub fn has_stemmer(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Without folding it first.
+    pub fn of_exactly(&self, word: &str) -> String {
         match &self.0 {
-            Some(Stemmer::Old(stemmer)) => stemmer.stem(&plain).into_owned(),
-            Some(Stemmer::New(stemmer)) => stemmer.stem(&plain).into_owned(),
-            None => plain,
+            Some(Stemmer::Old(stemmer)) => stemmer.stem(word).into_owned(),
+            Some(Stemmer::New(stemmer)) => stemmer.stem(word).into_owned(),
+            None => word.into(),
         }
     }
 }
