@@ -90,7 +90,7 @@ def test_the_analysers_version_is_raised_with_its_output():
     preset, english = _core.Preset(Presets().site("", {}).selectors), _core.Language("eng")
     texts = [_core.parse_html(page.content, preset) for page in WORLD if getattr(page, "mime_type", "") == "text/html"]
     terms = [(_core.fold(text), [english.stem(word) for word in english.content_words(text)]) for text in texts]
-    assert (_core.ANALYSER_VERSION, hashlib.md5(repr((texts, terms)).encode()).hexdigest()[:8]) == (4, "baaef52d")
+    assert (_core.ANALYSER_VERSION, hashlib.md5(repr((texts, terms)).encode()).hexdigest()[:8]) == (5, "8150f4c7")
 
 
 def left_by_the_first_release(cache, archive):

@@ -16,7 +16,7 @@ from support import open_library
         ("when did Faraday build a motor", "world_2026-01/Michael_Faraday", "1821"),
         ("what is the height of peak 77", "world_2026-01/Volcano#Tallest", "| Name | Height |"),
         ("how can I keep my bread from getting stale", "forum/questions/1/stale#answer-1", "freeze"),
-        ("how long should I boil cloudy water", "shelf/water.pdf#page-2", "one minute"),
+        ("how long should I boil cloudy water", "shelf/water.pdf#page=2", "one minute"),
         ("which knot joins two ropes", "shelf/knots.epub#chapter-2", "sheet bend"),
         ("what burns when it is wet", "shelf/fire.txt", "Birch bark"),
     ],

@@ -61,6 +61,8 @@ class Context:
         failed = [failures[archive.name] for archive in selection.archives if archive.name in failures]
         if not archives:
             raise failed[0]
+        for archive in archives:
+            archive.load_titles()
         self._call.notices += selection.skipped
         self._call.notices += (ArchiveSkipped(str(error)) for error in failed)
         self._call.thought_sound[name] = [archive for archive in archives if not archive.damage]

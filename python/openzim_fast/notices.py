@@ -49,6 +49,14 @@ class IndexIncomplete(Notice, frozen=True):
         return f"{self.archive}: {limit}. Its passage index is {self.status}."
 
 
+class LittleText(Notice, frozen=True):
+    archives: tuple[str, ...]
+
+    def __str__(self) -> str:
+        names = shorten(", ".join(self.archives), _LONGEST_ECHO)
+        return f"Little or no text can be read from {names}, so an answer there would not be found. Open it in Kiwix."
+
+
 class IndexOutdated(Notice, frozen=True):
     label: str
     status: IndexStatus

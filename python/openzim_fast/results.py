@@ -179,6 +179,12 @@ class ArchiveInfo(Result, kw_only=True):
     path: str
     size_bytes: int
     modified: str
+    title: str = ""
+    language: str = ""
+    date: str = ""
+    subject: str = ""
+    """Its own description."""
+    page_count: int = 0
     problem: str | None = None
     superseded_by: str | None = None
     """The newer edition that answers in its place, unless it is named."""

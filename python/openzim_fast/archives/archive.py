@@ -2,12 +2,13 @@
 
 import unicodedata
 import uuid
+from contextlib import suppress
 from typing import NamedTuple, TypedDict
 from urllib.parse import quote
 
 from openzim_fast import _core
 from openzim_fast.archives.stamps import Stamps
-from openzim_fast.content import books
+from openzim_fast.content import books, catalogue
 from openzim_fast.content.sites import Presets, Site
 from openzim_fast.errors import ArchiveError, as_zim_error, reading
 from openzim_fast.once import once
@@ -15,6 +16,8 @@ from openzim_fast.settings import Settings
 
 _METADATA_LIMIT = 1 << 20
 _LONGEST_NAME = 200
+# A talk of twenty minutes.
+_BYTES_PER_TRANSCRIPT = 20_000
 # Parts of Kiwix's names that say nothing of the subject.
 _FLAVOURS = ("all", "maxi", "mini", "nopic", "top", "com", "org", "www")
 
@@ -34,6 +37,10 @@ class Common(NamedTuple):
     page_cache: _core.PageCache
 
 
+def _convert(kind: str, data: bytes) -> list[books.Part]:
+    return catalogue.parts(data) if kind == "catalogue" else books.convert(kind, data)
+
+
 class Archive:
     def __init__(self, name: str, stamps: Stamps, common: Common) -> None:
         """Reads only the file's two ends. All else is left to first use, so that start-up stays flat."""
@@ -43,6 +50,9 @@ class Archive:
         self.uuid = str(uuid.UUID(bytes=self.zim.uuid))
         self.damage: str | None = None
         """What has been found wrong with it since it was opened."""
+        self._has_titles = False
+        self.has_little_text: bool | None = None
+        """Once its pages have been sampled."""
         self.settings, self._common = common.settings, common
 
     @once
@@ -92,14 +102,35 @@ class Archive:
     def book_count(self) -> int:
         return sum(self.mime_counts.get(mime_type, 0) for mime_type in books.MIME_TYPES)
 
+    @property
+    def counted_pages(self) -> int:
+        """As its metadata has them."""
+        return self.mime_counts.get("text/html", 0) + self.book_count
+
     @once
     def page_count(self) -> int:
-        counted = self.mime_counts.get("text/html", 0) + self.book_count
-        return counted or len(self.namespaces.get(self.zim.content_namespace, range(1)))
+        return self.counted_pages or len(self.namespaces.get(self.zim.content_namespace, range(1)))
+
+    @property
+    def size_to_index(self) -> int:
+        """Its size, or an estimate of its text's where the rest is video."""
+        if self.site.is_indexed or self.zim.has_books:
+            return self.zim.size
+        return min(self.zim.size, _BYTES_PER_TRANSCRIPT * self.page_count)
 
     @once
     def site(self) -> Site:
         return self._common.presets.site(self.file.stem, self.metadata)
+
+    def load_titles(self) -> None:
+        """Where a catalogue has them in place of the directory. What is broken is reported by whatever reads it."""
+        if self._has_titles:
+            return
+        with suppress(ArchiveError, books.BookError, _core.CoreError, OSError):
+            for file in (source.file for source in self.site.text if source.format == "catalogue"):
+                for entry in filter(None, self.entries_at([f"{file}", f"-/{file}"])):
+                    self.zim.give_titles(catalogue.titles(self.zim.read(entry.id, catalogue.SIZE_LIMIT)))
+        self._has_titles = True
 
     @once
     def language(self) -> _core.Language:
@@ -115,7 +146,7 @@ class Archive:
     @once
     def reader(self) -> _core.Reader:
         preset = _core.Preset(self.site.selectors)
-        return _core.Reader(self.zim, self.language, preset, self._common.page_cache, books.convert)
+        return _core.Reader(self.zim, self.language, preset, self.site.text, self._common.page_cache, _convert)
 
     def entries_at(self, paths: list[str]) -> list[_core.Entry | None]:
         """Each after its redirects."""
@@ -131,9 +162,13 @@ class Archive:
     def url(self, path: str, section_id: str = "") -> str | None:
         if not (base := self._common.settings.kiwix_serve_url):
             return None
-        fragment = f"#{quote(section_id)}" if section_id else ""
+        fragment = f"#{quote(section_id, safe='/=')}" if section_id else ""
         # kiwix-serve 3.3 has no /content/ prefix, and later versions redirect this form to it.
         return f"{base.rstrip('/')}/{quote(self.book_name)}/{quote(path)}{fragment}"
+
+    def url_in(self, page: _core.Page, fragment: str) -> str | None:
+        """A page of a PDF opens only in the file itself, and not in the page that frames it."""
+        return self.url(page.book if page.book and fragment.startswith("page=") else page.path, fragment)
 
     def place(self, entry: _core.Entry | _core.Page) -> PlaceFields:
         """The start of any result about `entry`."""

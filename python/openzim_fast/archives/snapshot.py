@@ -52,7 +52,7 @@ class Snapshot:
         for slot in self.slots:
             newer = self._newer_editions.get(slot.archive, []) if slot.archive else []
             successor = next((archive.name for archive in newer if archive in answering), None)
-            found.append(replace(slot.info, superseded_by=successor))
+            found.append(replace(_described(slot), superseded_by=successor))
         return found
 
     def select(self, name: str | None) -> Selection:
@@ -121,6 +121,17 @@ class Snapshot:
         if found or "\0" in name or not Path(name).is_absolute():
             return found
         return [slot for slot in slots if os.path.realpath(name) == os.path.realpath(slot.file)]
+
+
+def _described(slot: Slot) -> ArchiveInfo:
+    if slot.archive is None or not (metadata := slot.archive.metadata_if_readable):
+        return slot.info
+    title, language, date, subject = (
+        metadata.get(key, "").strip() for key in ("Title", "Language", "Date", "Description")
+    )
+    return replace(
+        slot.info, title=title, language=language, date=date, subject=subject, page_count=slot.archive.page_count
+    )
 
 
 def the_only(archives: Sequence[Archive]) -> Archive:

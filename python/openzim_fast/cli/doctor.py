@@ -3,14 +3,17 @@
 import math
 import os
 from argparse import Namespace
+from functools import partial
 
 from openzim_fast import _core
 from openzim_fast.archives import checksum
 from openzim_fast.archives.archive import Archive
+from openzim_fast.context import run
 from openzim_fast.errors import ArchiveError, reading
 from openzim_fast.indexes.store import Indexes
 from openzim_fast.library import Library
 from openzim_fast.models.store import DEFAULTS, ModelStore, embedder_for, named
+from openzim_fast.operations.sampling import has_little_text
 from openzim_fast.render.fence import inert
 from openzim_fast.render.lines import size
 from openzim_fast.services import Services
@@ -20,6 +23,10 @@ from openzim_fast.states import IndexState, ModelState
 # Of an archive of text, as measured with the English embedder.
 _BYTES_PER_CORE_MINUTE = 1_800_000
 _MOST_SUGGESTED_MINUTES = 30
+_LITTLE_TEXT = (
+    "most of its sampled pages give little or no text, so questions will find nothing in it. "
+    "If scripts fetch its text, a preset can say where that is: see docs/sites.md."
+)
 
 
 class _Report:
@@ -70,7 +77,10 @@ def _check_archives(services: Services, report: _Report) -> None:
     for info in snapshot.infos():
         report.lines.append(f"{info.name} ({size(info.size_bytes)})")
         try:
-            report.lines += (f"  {row}" for row in _describe(snapshot.one(info.path), services))
+            archive = snapshot.one(info.path)
+            report.lines += (f"  {row}" for row in _describe(archive, services))
+            if run(services, partial(has_little_text, archive)):
+                report.problem(_LITTLE_TEXT, "  ")
         except ArchiveError as error:
             report.problem(error, "  ")
         if info.superseded_by:

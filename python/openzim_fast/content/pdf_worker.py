@@ -188,7 +188,7 @@ def parts(data: bytes, text_limit: int) -> list[tuple[str, str, str]] | str:
         body = "".join(map(as_html, paragraphs(with_hyphens(PageReader(text_page.raw).read()))))
         page.close()
         title = f"Page {index + 1}" + (f": {bookmarks[index]}" if index in bookmarks else "")
-        found.append((f"page-{index + 1}", title, body))
+        found.append((f"page={index + 1}", title, body))
     if not any(body for *_, body in found):
         return "the PDF has no text layer, so it is probably a scan and needs OCR"
     return found

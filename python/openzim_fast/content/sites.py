@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterable, Mapping
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -19,10 +20,26 @@ Selectors = list[tuple[str, list[str]]]
 
 # In order of precedence, for an element that several selectors match.
 _ROLES = (
-    *("disambiguation", "keep", "formula", "skip", "content", "infobox"),
-    *("post", "score", "accepted", "tags", "sources", "aside"),
-    *("spoken", "note", "margin", "tab", "panel", "tick", "cross"),
+    *("disambiguation", "translation", "keep", "formula", "skip", "content", "infobox"),
+    *("post", "post_anchor", "score", "accepted", "tags", "sources", "aside"),
+    *("spoken", "note", "margin", "tab", "panel", "tick", "cross", "steps", "step_lines", "warning"),
 )
+
+
+class TextSource(Struct, forbid_unknown_fields=True):
+    """Where some of a page's text is, other than in its own HTML. docs/sites.md explains the keys."""
+
+    format: Literal["html", "text", "markdown", "subtitles", "frame", "catalogue"]
+    page: str = "*"
+    file: str | None = None
+    key: str | None = None
+    hidden_sections: list[str] = []
+
+    def __post_init__(self) -> None:
+        if self.file is None and (self.key or self.format not in ("subtitles", "frame")):
+            raise ValueError(f'text in the format "{self.format}" needs a file')
+        if self.page.count("*") > 1:
+            raise ValueError(f'"{self.page}" may have only one *')
 
 
 class _Rules(Struct, forbid_unknown_fields=True):
@@ -31,7 +48,10 @@ class _Rules(Struct, forbid_unknown_fields=True):
     authority: int | None = None
     is_forum: bool | None = None
     is_wiki: bool | None = None
+    is_indexed: bool | None = None
     host: str | None = None
+    text: list[TextSource] | None = None
+    lesser_pages: list[str] | None = None
     snippet_length: Annotated[int, Meta(ge=1)] | None = None
     max_paragraphs: Annotated[int, Meta(ge=1)] | None = None
     summary_style: SummaryStyle | None = None
@@ -54,6 +74,11 @@ class _Rules(Struct, forbid_unknown_fields=True):
     panel: list[str] = []
     tick: list[str] = []
     cross: list[str] = []
+    translation: list[str] = []
+    steps: list[str] = []
+    step_lines: list[str] = []
+    warning: list[str] = []
+    post_anchor: list[str] = []
 
 
 class _MediaWiki(Struct):
@@ -89,6 +114,15 @@ class Site(NamedTuple):
     host: str | None
     """Of the site on the web, with "{language}" for the archive's."""
 
+    text: list[TextSource]
+    is_indexed: bool
+    """Whether its scraper puts all of that text into the archive's own index."""
+    lesser_pages: list[str]
+
+    def standing(self, path: str) -> int:
+        """Of pages with one title, the lowest is meant: a book, and not its cover."""
+        return next((place for place, pattern in enumerate(self.lesser_pages, 1) if fnmatchcase(path, pattern)), 0)
+
     def may_explain(self, page: _core.Page) -> bool:
         """A forum's user profiles and lists have titles and words too, but hold no answers."""
         return page.is_question_page or not self.is_forum
@@ -98,9 +132,12 @@ class Site(NamedTuple):
         return self.may_explain(page) and (self.is_wiki or not page.is_navigation)
 
 
-def _selectors(layers: list[_Rules]) -> Selectors:
+def _selectors(layers: list[_Rules], language: str = "en") -> Selectors:
     """`layers` go from the most specific to the least."""
-    return [(role, [selector for layer in layers for selector in getattr(layer, role)]) for role in _ROLES]
+    return [
+        (role, [selector.replace("{language}", language) for layer in layers for selector in getattr(layer, role)])
+        for role in _ROLES
+    ]
 
 
 class Presets:
@@ -146,7 +183,7 @@ class Presets:
         layers.append(self._bundled.mediawiki.rules(is_wiki=is_wiki))
         return Site(
             site_type,
-            _selectors(layers),
+            _selectors(layers, _core.Language(metadata.get("Language", "")).code),
             snippet_length=_first(layers, "snippet_length"),
             max_paragraphs=_first(layers, "max_paragraphs"),
             summary_style=_first(layers, "summary_style") or "first_section",
@@ -154,6 +191,9 @@ class Presets:
             is_forum=bool(_first(layers, "is_forum")),
             is_wiki=is_wiki,
             host=_first(layers, "host"),
+            text=_first(layers, "text") or [],
+            is_indexed=_first(layers, "is_indexed") is not False,
+            lesser_pages=_first(layers, "lesser_pages") or [],
         )
 
     def _detect(self, stem: str, metadata: Mapping[str, str]) -> str:

@@ -52,7 +52,7 @@ class Derived(Generic[T]):
         """`after_build` hears whether the new index replaces an outdated one, and `on_change` which is now in use."""
         self.kind, self._archive = kind, archive
         self._after_build, self._is_needed, self._on_change = after_build, is_needed, on_change
-        is_small = archive.zim.size <= settings.index.auto_max_bytes
+        is_small = archive.size_to_index <= settings.index.auto_max_bytes
         self._is_cheap = kind.is_always_built or (kind.is_ever_built_unasked and is_small)
         self.label = f"{kind.label} of {archive.name}"
         self.path = folder.of(settings) / kind.file_name(archive)
@@ -131,8 +131,11 @@ class Derived(Generic[T]):
     def build(self, progress: _core.Progress, *, force: bool = False) -> Skipped:
         """Builds in this thread and saves the index. Raises `_core.Damaged` rather than save what damage has shaped."""
         archive = self._archive
+        archive.load_titles()
         # Zeros in the middle of a cluster may decompress without an error, so only the checksum can tell.
-        if self.kind.reads_pages and self.kind.checks_archive and not checksum.check(archive.parts, progress).holds:
+        # It is not worth reading hours of video for.
+        is_checked = self.kind.reads_pages and self.kind.checks_archive and archive.size_to_index == archive.zim.size
+        if is_checked and not checksum.check(archive.parts, progress).holds:
             raise _core.Damaged("its checksum does not match")
         folder.record_use(self.path, archive)
         index, skipped = self.kind.build(archive, self.path, progress, force=force)

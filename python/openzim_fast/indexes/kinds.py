@@ -50,8 +50,8 @@ class IndexKind(ABC, Generic[T]):
     def fingerprint(self, archive: Archive) -> str:
         """A digest of all that the index depends on."""
         inputs: list[object] = [archive.zim.digest, _core.ANALYSER_VERSION, *self.further_inputs()]
-        if self.reads_pages:
-            inputs += [archive.language.code, archive.site.selectors]
+        if self.reads_pages or archive.site.text:
+            inputs += [archive.language.code, archive.site.selectors, archive.site.text]
         return hashlib.blake2b(msgspec.json.encode(inputs), digest_size=8).hexdigest()
 
     def file_name(self, archive: Archive) -> str:

@@ -113,12 +113,13 @@ class Indexes:
 
     def _lacks_some_text(self) -> bool:
         """libzim indexes no PDF or EPUB unless the scraper gives it their text."""
-        return not self._has_usable_own_index or self.archive.zim.has_books
+        return not self._has_usable_own_index or self.archive.zim.has_books or not self.archive.site.is_indexed
 
     @property
     def lacks_much_text(self) -> bool:
         """Whether so much is missing from the archive's own index that each reply should say so."""
-        return not self._has_usable_own_index or self.archive.book_count >= _NOTABLE_BOOKS * self.archive.page_count
+        has_many_books = self.archive.book_count >= _NOTABLE_BOOKS * self.archive.page_count
+        return not self._has_usable_own_index or has_many_books or not self.archive.site.is_indexed
 
     def refresh(self) -> None:
         for derived in list(self._derived.values()):

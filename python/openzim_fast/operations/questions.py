@@ -4,6 +4,7 @@ from openzim_fast import _core
 from openzim_fast.context import Context
 from openzim_fast.errors import UnreadableEntry
 from openzim_fast.operations.paging import Paging
+from openzim_fast.operations.sampling import name_archives_without_text
 from openzim_fast.operations.spelling import respelled
 from openzim_fast.query.plans import Question
 from openzim_fast.resolve import steps
@@ -28,7 +29,10 @@ def answer(question: Question, extent: Extent, context: Context) -> Answer:
     text = question.wording.text
     if _core.Question(text, language_of(text, context.archives)).lacks_subject:
         return Answer(query=text, passages=[], weak=True, lacks_subject=True, archives_searched=[])
-    return answers.answer(*prepared(question, context), extent, context)
+    found = answers.answer(*prepared(question, context), extent, context)
+    if not found.passages:
+        name_archives_without_text(context)
+    return found
 
 
 def prepared(question: Question, context: Context) -> tuple[str, list[Subject]]:

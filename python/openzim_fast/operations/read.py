@@ -70,6 +70,17 @@ def _headings(page: _core.Page, preview: int = 0) -> list[Heading]:
     ]
 
 
+def _by_place(sections: list[_core.Section], key: str) -> _core.Section | None:
+    """ "page-7" is a PDF's seventh page, and "answer-2" the second answer as they are shown."""
+    kind, _, number = key.partition(" ")
+    if kind == "page":
+        return next((each for each in sections if each.id == f"page={number}"), None)
+    if kind != "answer" or not sections or sections[0].id != "question":
+        return None
+    answers = [each for each in sections[1:] if each.level == sections[0].level]
+    return next((each for place, each in enumerate(answers, 1) if str(place) == number), None)
+
+
 def _section_index(page: _core.Page, name: str) -> int:
     """By id, by title, or by the start or a word of just one title."""
     sections, key = page.sections(), _core.fold(unquote(name))
@@ -80,6 +91,8 @@ def _section_index(page: _core.Page, name: str) -> int:
     )
     if exact:
         return exact[0].index
+    if placed := _by_place(sections, key):
+        return placed.index
     # A repeated title with its number, as "Examples_2".
     title, _, number = key.rpartition(" ")
     namesakes = [each for each in sections if _core.fold(each.title) == title]
@@ -127,7 +140,7 @@ def article(opened: Opened, section: str | None = None, *, subsections: bool = T
         heading = (
             Heading(id="", title=page.title, level=1, parent_id=None) if index == _LEAD else _headings(page)[index - 1]
         )
-        match = replace(match, section_id=heading.id, url=archive.url(page.path, heading.id))
+        match = replace(match, section_id=heading.id, url=archive.url_in(page, heading.id))
     text, tables = page.markdown(index, subsections=subsections, links=links)
     return Article(match=match, heading=heading, text=text, tables=[TableRows(*table) for table in tables])
 
@@ -162,7 +175,7 @@ def _lead(opened: Opened) -> str:
 def _options(opened: Opened) -> list[Hit]:
     """What a disambiguation page offers that the archive has."""
     archive, page, _ = opened
-    if not page.is_disambiguation and not page.title.endswith("(disambiguation)"):
+    if not page.is_disambiguation:
         return []
     offered = page.choices()
     entries = archive.entries_at([path for path, _ in offered])

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from openzim_fast.context import Context
 from openzim_fast.errors import InvalidRequest
 from openzim_fast.operations.paging import MOST_ITEMS
+from openzim_fast.operations.sampling import name_archives_without_text
 from openzim_fast.operations.spelling import respelled
 from openzim_fast.query.plans import Search
 from openzim_fast.resolve import titles
@@ -17,7 +18,10 @@ def by_words(
 ) -> Listing[Hit]:
     if not search.filter.has_operators:
         search = search._replace(wording=respelled(search.wording, context))
-    return searches.find(search, limit or context.settings.content.default_search_limit, offset, context, per_archive)
+    found = searches.find(search, limit or context.settings.content.default_search_limit, offset, context, per_archive)
+    if not found.total:
+        name_archives_without_text(context)
+    return found
 
 
 def grouped(found: Listing[Hit], limit: int) -> dict[str, Listing[Hit]]:

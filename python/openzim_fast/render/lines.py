@@ -7,6 +7,8 @@ from openzim_fast.results import ArchiveInfo, Heading, Hit, Link, Match, Metadat
 from openzim_fast.text import shorten
 
 _PUNCTUATION = re.compile(r"[^\w+#]|_")
+_LONGEST_FACT = 30
+_LONGEST_ABOUT = 160
 _ALSO = "Also there:"
 
 
@@ -37,7 +39,7 @@ def passages(found: Sequence[Passage]) -> list[str]:
         # A manual's titles are a name and a gloss, as "json — JSON encoder and decoder".
         if (each.archive, each.path) not in pages and not _says(each.path, each.title.partition(" — ")[0]):
             source += f" {each.title}"
-        # An id such as "answer-2" or "page-7" hides what its heading says. A term opens its own text.
+        # An id such as "answer-2" or "page=7" hides what its heading says. A term opens its own text.
         is_evident = _says(each.section_id, each.section_title) or each.section_title in each.text
         if place not in places and not is_evident:
             source += f" > {each.section_title}"
@@ -60,6 +62,21 @@ def size(count: float) -> str:
     return f"{count:.0f} {unit}" if unit == "B" else f"{count:.1f} {unit}"
 
 
+def _archive(found: ArchiveInfo) -> str:
+    """Enough for a model to choose one by."""
+    pages = f"{found.page_count:,} page{'' if found.page_count == 1 else 's'}"
+    facts = ", ".join(
+        filter(
+            None,
+            (shorten(found.language, _LONGEST_FACT), shorten(found.date, _LONGEST_FACT), pages, size(found.size_bytes)),
+        )
+    )
+    about = ". ".join(
+        dict.fromkeys(" ".join(text.split()).rstrip(".") for text in (found.title, found.subject) if text)
+    )
+    return f"- {found.name} ({facts})" + (f": {shorten(about, _LONGEST_ABOUT)}" if about else "")
+
+
 def item(found: object) -> str:
     match found:
         case Hit(snippet=snippet) if snippet:
@@ -75,7 +92,7 @@ def item(found: object) -> str:
         case ArchiveInfo(superseded_by=str(newer)):
             return f"- {found.name} ({size(found.size_bytes)}; an older edition of {newer}, used only when named)"
         case ArchiveInfo():
-            return f"- {found.problem}" if found.problem else f"- {found.name} ({size(found.size_bytes)})"
+            return f"- {found.problem}" if found.problem else _archive(found)
         case Metadata():
             values = [
                 f"- {key}: {shorten(value, 200)}" for key, value in found.values.items() if value and key != "Counter"

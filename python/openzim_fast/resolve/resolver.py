@@ -11,7 +11,7 @@ from openzim_fast.archives.archive import Archive
 from openzim_fast.context import Context
 from openzim_fast.errors import InvalidRequest, NotFound, reading
 from openzim_fast.name_cache import Remembered, Route
-from openzim_fast.resolve import references, steps
+from openzim_fast.resolve import references, routes, steps
 from openzim_fast.resolve.steps import CERTAIN, Meaning, Step
 from openzim_fast.results import Match
 
@@ -135,6 +135,8 @@ def _resolve(name: str, requested: str, context: Context) -> Resolved:
     exact = steps.direct_or_respelled if is_smart and len(context.archives) > 1 else steps.direct
     for text, section_id in readings(name):
         if best := decide(text, [exact], context).best:
+            if "/" in section_id and (routed := _routed(best, section_id, context)):
+                return resolved(routed, requested)
             return resolved(best, requested, section_id)
     if not is_smart:
         raise NotFound(f'No entry has the path "{name[:200]}". Search for it, and use a path from the results.')
@@ -151,6 +153,13 @@ def _resolve(name: str, requested: str, context: Context) -> Resolved:
         index = context.archives.index(best.archive)
         cache.put(key, Remembered(index, best.named, best.target, best.method, best.confidence, section_id))
     return resolved(best, requested, section_id)
+
+
+def _routed(app: Meaning, route: str, context: Context) -> Meaning | None:
+    """What a browser shows at an address such as "index.html#/watch/knots"."""
+    [page] = context.pages(app.archive, [app.target.id], analyse=False)
+    entry = routes.entry_at(route, app.archive, context) if page and not page.sections() else None
+    return entry and app._replace(named=entry, target=entry)
 
 
 def _guess(name: str, context: Context) -> tuple[Meaning, str]:

@@ -58,6 +58,9 @@ Step = Callable[[str, Archive, Context], list[Meaning]]
 
 
 def _meanings(archive: Archive, found: list[_core.Found]) -> list[Meaning]:
+    if len(found) > 1 and (site := archive.site).lesser_pages:
+        best = min(site.standing(each.target.path) for each in found)
+        found = [each for each in found if site.standing(each.target.path) == best]
     return [
         Meaning(archive, each.named, each.target, each.how, _BY_METHOD.get(each.how, _RESPELLED_PATH)) for each in found
     ]

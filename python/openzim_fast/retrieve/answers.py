@@ -100,7 +100,7 @@ def _passages(ranked: Sequence[RankedSpan], good: int, room: int | None) -> list
             title=page.name,
             section_id=anchor.id,
             section_title=anchor.title,
-            url=archive.url(page.path, anchor.fragment),
+            url=archive.url_in(page, anchor.fragment),
             text=text,
             score=round(best.span.score if best.rerank_score is None else best.span.own_score, 3),
             rerank_score=best.rerank_score,

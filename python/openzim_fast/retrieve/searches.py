@@ -1,7 +1,7 @@
 """The recipe for a keyword search: keep the retrievers' order of pages, and show one passage of each."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from openzim_fast import _core
@@ -15,6 +15,7 @@ from openzim_fast.query.plans import Search
 from openzim_fast.results import Hit, Listing
 from openzim_fast.retrieve.fusion import Candidate, Fused, fuse
 from openzim_fast.retrieve.loading import Loaded, load
+from openzim_fast.retrieve.merging import MOST_READ, without_repeats
 from openzim_fast.retrieve.pipeline import Recipe, Scored, rank
 from openzim_fast.retrieve.retriever import Query
 from openzim_fast.retrieve.retrievers.all_words import ALL_WORDS, DEEPEST, in_scope
@@ -29,6 +30,7 @@ from openzim_fast.text import shorten
 RETRIEVERS = (EXACT_TITLE, ALL_WORDS)
 RETRIEVERS_OF_SOME_WORDS = (POSTINGS, RAREST_WORDS, PASSAGE_INDEX, TITLE_WORDS)
 """For a search that no page has all the words of."""
+_DEEPENING = 4
 
 
 class SearchRecipe(Recipe[Hit]):
@@ -47,6 +49,8 @@ class SearchRecipe(Recipe[Hit]):
         self.skipped = 0
         """How many results are there only for the model, and come before those to be shown."""
         self._ranks_scored = 0
+        self._depth = 0
+        """How many pages each archive was asked for."""
 
     def query(self, terms: Terms, scorer: _core.Scorer) -> Query:
         shares = {archive: terms.shares(archive) for archive in self._context.archives}
@@ -57,7 +61,8 @@ class SearchRecipe(Recipe[Hit]):
         if may_rerank:
             wanted = max(wanted, self._parameters.reranked_hits)
         # One more than is shown tells whether there is another page.
-        fused = fuse(query, RETRIEVERS, self._context.archives, wanted + 1, self._context)
+        self._depth = wanted + 1
+        fused = fuse(query, RETRIEVERS, self._context.archives, self._depth, self._context)
         if not fused.candidates and not self._search.filter.has_operators and len(query.terms.words) > 1:
             return self._with_some_words(query)
         return fused
@@ -75,19 +80,32 @@ class SearchRecipe(Recipe[Hit]):
         return Fused(kept, {})
 
     def choose(self, query: Query, fused: Fused, *, may_rerank: bool) -> list[Candidate]:
-        by_archive = _by_archive(fused.candidates)
-        for archive in self._context.archives:
-            self.counts[archive.name] = max(fused.estimates.get(archive, 0), len(by_archive.get(archive, ())))
-        self.total_is_estimate = bool(fused.estimates)
-        lists = [
-            by_archive[archive][: self._per_archive] for archive in self._context.archives if archive in by_archive
-        ]
-        merged = lists[0] if len(lists) == 1 else self._merged(lists, query)
-        self.has_more = self._shown.stop < min(len(merged), DEEPEST)
+        end = max(self._shown.stop, self._rerank_count()) if may_rerank else self._shown.stop
+        hits = self._distinct(query, fused, end)
+        self.has_more = self._shown.stop < min(len(hits), DEEPEST)
         if may_rerank and self._rerank_count():
             self.skipped = self._shown.start
-            return merged[: max(self._shown.stop, self._rerank_count())]
-        return merged[self._shown.start : self._shown.stop]
+            return hits[:end]
+        return hits[self._shown.start : end]
+
+    def _distinct(self, query: Query, fused: Fused, wanted: int) -> list[Candidate]:
+        """In order, and counted. Where hits turn out to be one page, it looks deeper for others."""
+        while True:
+            by_archive = _by_archive(fused.candidates)
+            lists = [by_archive[each][: self._per_archive] for each in self._context.archives if each in by_archive]
+            listed = lists[0] if len(lists) == 1 else self._merged(lists, query)
+            hits = without_repeats(listed, wanted, self._context)
+            may_have_more = fused.estimates and not self._per_archive and self._depth < MOST_READ
+            if len(hits) == len(listed) or len(hits) > wanted or not may_have_more:
+                break
+            self._depth *= _DEEPENING
+            fused = fuse(query, RETRIEVERS, self._context.archives, self._depth, self._context)
+        repeats = Counter(each.archive for each in listed) - Counter(each.archive for each in hits)
+        for archive in self._context.archives:
+            matching = max(fused.estimates.get(archive, 0), len(by_archive.get(archive, ())))
+            self.counts[archive.name] = matching - repeats[archive]
+        self.total_is_estimate = bool(fused.estimates)
+        return hits
 
     def _merged(self, lists: list[list[Candidate]], query: Query) -> list[Candidate]:
         """Ranks do not compare across archives, so the scorer judges each one's first hit.

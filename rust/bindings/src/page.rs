@@ -90,6 +90,21 @@ impl Page {
     }
 
     #[getter]
+    fn is_shell(&self) -> bool {
+        self.0.document.is_shell()
+    }
+
+    #[getter]
+    fn route(&self) -> Option<&str> {
+        self.0.route.as_deref()
+    }
+
+    #[getter]
+    fn book(&self) -> Option<&str> {
+        self.0.book.as_deref()
+    }
+
+    #[getter]
     fn is_disambiguation(&self) -> bool {
         self.0.document.is_disambiguation
     }

@@ -45,13 +45,29 @@ impl PageCache {
 #[pyclass(frozen)]
 pub struct Reader(pub Arc<page::Reader>);
 
+#[derive(FromPyObject)]
+struct TextSource {
+    page: String,
+    file: Option<String>,
+    key: Option<String>,
+    format: String,
+    hidden_sections: Vec<String>,
+}
+
+impl TextSource {
+    fn into_core(self) -> Result<page::TextSource, Error> {
+        let TextSource { page, file, key, format, hidden_sections } = self;
+        Ok(page::TextSource { page, file, key, format: page::SourceFormat::named(&format)?, hidden_sections })
+    }
+}
+
 fn converter(convert: Py<PyAny>) -> page::Converter {
     Box::new(move |mime_type: &str, bytes: &[u8]| {
         Python::attach(|py| {
             let parts = convert.call1(py, (mime_type, PyBytes::new(py, bytes)));
             let parts = parts.and_then(|parts| parts.extract::<Vec<(String, String, String)>>(py));
             let parts = parts.map_err(|error| Error::Unreadable(error.value(py).to_string()))?;
-            Ok(parts.into_iter().map(|(id, title, html)| Part { id, title, html }).collect())
+            Ok(parts.into_iter().map(|(id, title, html)| Part { id, title, html, base: None }).collect())
         })
     })
 }
@@ -59,14 +75,22 @@ fn converter(convert: Py<PyAny>) -> page::Converter {
 #[pymethods]
 impl Reader {
     #[new]
-    fn new(zim: &Zim, language: &Language, preset: &Preset, cache: &PageCache, convert: Py<PyAny>) -> Self {
-        Reader(Arc::new(page::Reader::new(
+    fn new(
+        zim: &Zim,
+        language: &Language,
+        preset: &Preset,
+        sources: Vec<TextSource>,
+        cache: &PageCache,
+        convert: Py<PyAny>,
+    ) -> Outcome<Self> {
+        Ok(Reader(Arc::new(page::Reader::new(
             zim.0.clone(),
             language.0.clone(),
             preset.0.clone(),
+            sources.into_iter().map(TextSource::into_core).collect::<Result<_, _>>()?,
             cache.0.clone(),
             converter(convert),
-        )))
+        ))))
     }
 
     fn page(&self, py: Python, id: EntryId) -> Outcome<Page> {

@@ -1,7 +1,8 @@
 use crate::{Outcome, Raised, value_or_exception};
-use openzim_core::zim::{self, EntryId, Target};
+use openzim_core::zim::{self, EntryId, Format, Target};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -100,6 +101,15 @@ impl Zim {
             Ok(())
         })?;
         Ok(found)
+    }
+
+    fn sample(&self, py: Python) -> Outcome<Vec<EntryId>> {
+        let sample = py.detach(|| self.0.sample(&[Format::Html, Format::Text, Format::Book]))?;
+        Ok(sample.iter().map(|entry| entry.id).collect())
+    }
+
+    fn give_titles(&self, titles: HashMap<String, String>) {
+        self.0.given_titles.get_or_init(|| titles.into_iter().collect());
     }
 
     fn follow(&self, id: EntryId) -> Outcome<Entry> {

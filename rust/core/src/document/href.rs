@@ -46,6 +46,17 @@ pub fn join(base: &str, href: &str) -> Destination {
     Destination { path: segments.join("/"), fragment }
 }
 
+/// A relative link of the entry at `base`, as one that leads to the same place from anywhere.
+pub fn from_root(base: &str, href: &str) -> Option<String> {
+    let start = match href.as_bytes() {
+        [b'#', b'/', ..] => base,
+        [] | [b'#' | b'/', ..] => return None,
+        _ if is_external(href) => return None,
+        _ => base.rfind('/').map_or("", |slash| &base[..=slash]),
+    };
+    Some(format!("/{}{href}", start.replace('%', "%25").replace('#', "%23")))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -56,7 +56,10 @@ impl Link<'_> {
 
     /// The path in the archive that it leads to from the page at `base`.
     pub fn path(&self, base: &str) -> Option<String> {
-        (!href::is_external(self.href)).then(|| href::join(base, self.href).path)
+        let href::Destination { path, fragment } =
+            (!href::is_external(self.href)).then(|| href::join(base, self.href))?;
+        // All of a script's routes are on one page, so the page alone says nothing.
+        Some(if fragment.starts_with('/') && self.href.starts_with('/') { format!("{path}#{fragment}") } else { path })
     }
 
     /// A Markdown destination that can be passed back as an entry path.

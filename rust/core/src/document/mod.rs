@@ -4,6 +4,7 @@
 
 mod assemble;
 mod builder;
+mod choices;
 mod css;
 mod definitions;
 mod elements;
@@ -96,11 +97,15 @@ struct Mark {
 /// Finds the style sheet that a page links to by this `href`.
 pub type LinkedSheets<'a> = &'a dyn Fn(&str) -> Option<Arc<Sheet>>;
 
-/// A page or a chapter of a book, already in HTML.
+/// A page or a chapter of a book, or text that a page gets from another file, already in HTML.
+#[derive(Default)]
 pub struct Part {
     pub id: String,
+    /// Without one, it opens no section.
     pub title: String,
     pub html: String,
+    /// The path that its links start from, if that is not the page's.
+    pub base: Option<String>,
 }
 
 #[derive(Debug, Default)]
@@ -116,6 +121,7 @@ pub struct Document {
     /// Where a meta refresh sends the reader.
     pub redirect: Option<String>,
     pub is_disambiguation: bool,
+    has_scripts: bool,
     /// The page's description, keywords and author, from its `<meta>` elements.
     pub metadata: Vec<(&'static str, String)>,
     /// Of a question on a Q&A site.
@@ -136,24 +142,27 @@ impl Document {
     /// assert_eq!(page.unwrap().text, "H₂O\n\n## Uses");
     /// ```
     pub fn from_html(html: &str, title: &str, preset: &Preset) -> Result<Self> {
-        Self::from_styled_html(html, title, preset, &|_| None)
+        Self::from_styled_html(html, &[], title, preset, &|_| None)
     }
 
-    pub fn from_styled_html(html: &str, title: &str, preset: &Preset, sheets: LinkedSheets) -> Result<Self> {
-        check_size(html.len())?;
+    /// A page's own HTML, and then its parts. A book has only those.
+    pub fn from_styled_html(
+        html: &str,
+        parts: &[Part],
+        title: &str,
+        preset: &Preset,
+        sheets: LinkedSheets,
+    ) -> Result<Self> {
+        check_size(html.len() + parts.iter().map(|part| part.html.len()).sum::<usize>())?;
         let mut builder = builder::Builder::new(preset, title, sheets);
         html::feed(html, &mut builder);
-        builder.finish()
-    }
-
-    pub fn from_parts(parts: &[Part], preset: &Preset) -> Result<Self> {
-        check_size(parts.iter().map(|part| part.html.len()).sum())?;
-        let mut builder = builder::Builder::new(preset, "", &|_| None);
         for part in parts {
-            builder.start_part(&part.id, &part.title);
+            builder.start_part(part);
             html::feed(&part.html, &mut builder);
         }
-        builder.finish()
+        let mut document = builder.finish()?;
+        document.is_disambiguation |= document.offers_choices(title);
+        Ok(document)
     }
 
     /// Blank lines separate the paragraphs of plain text.
@@ -183,6 +192,12 @@ impl Document {
 
     pub fn value(&self, fact: &Fact) -> &str {
         &self.text[to_usize(&fact.value)]
+    }
+
+    /// Whether it has no text, or only the few words that stand in until a script has drawn it.
+    pub fn is_shell(&self) -> bool {
+        const LONGEST_PLACEHOLDER: usize = 80;
+        self.text.is_empty() || self.has_scripts && self.text.len() <= LONGEST_PLACEHOLDER
     }
 
     pub fn is_question_page(&self) -> bool {

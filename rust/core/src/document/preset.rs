@@ -29,6 +29,16 @@ pub enum Role {
     /// An icon that means no.
     Cross,
     Disambiguation,
+    /// One of several versions of a text. The lowest rank is read.
+    Translation(u8),
+    /// A list whose items are numbered, whatever its style.
+    Steps,
+    /// A list whose items are only the lines of the step around it.
+    StepLines,
+    /// Text that the site marks as a warning with a picture or a colour.
+    Warning,
+    /// Its id leads to the post inside it.
+    PostAnchor,
     /// The first post on a page is its question, and the rest are answers.
     Post,
     Score,
@@ -54,6 +64,11 @@ impl Role {
             "tick" => Self::Tick,
             "cross" => Self::Cross,
             "disambiguation" => Self::Disambiguation,
+            "translation" => Self::Translation(rank.min(254) as u8),
+            "steps" => Self::Steps,
+            "step_lines" => Self::StepLines,
+            "warning" => Self::Warning,
+            "post_anchor" => Self::PostAnchor,
             "post" => Self::Post,
             "score" => Self::Score,
             "accepted" => Self::Accepted,

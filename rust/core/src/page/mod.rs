@@ -4,11 +4,13 @@ mod analysis;
 mod cache;
 mod chunks;
 mod reader;
+mod sources;
 
 pub use analysis::{Analysis, Clues, Sentence, WordKind};
 pub use cache::PageCache;
 pub use chunks::{Chunk, chunks};
 pub use reader::{Converter, Reader};
+pub use sources::{SourceFormat, TextSource};
 
 use crate::document::{Block, BlockKind, Document};
 use crate::text::Language;
@@ -23,13 +25,27 @@ pub struct Page {
     pub name: String,
     pub document: Document,
     pub language: Arc<Language>,
+    /// Where the site's scripts show it, as in "/watch/knots".
+    pub route: Option<String>,
+    /// The path of the PDF or EPUB that it shows.
+    pub book: Option<String>,
     analysis: OnceLock<Analysis>,
     chunks: OnceLock<Vec<Chunk>>,
 }
 
 impl Page {
     pub fn new(entry: Entry<'static>, path: String, name: String, document: Document, language: Arc<Language>) -> Self {
-        Page { entry, path, name, document, language, analysis: OnceLock::new(), chunks: OnceLock::new() }
+        Page {
+            entry,
+            path,
+            name,
+            document,
+            language,
+            route: None,
+            book: None,
+            analysis: OnceLock::new(),
+            chunks: OnceLock::new(),
+        }
     }
 
     /// Worked out when a question first needs it.

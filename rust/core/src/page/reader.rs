@@ -1,6 +1,6 @@
 //! Turns the entries of one archive into pages, by its language and its site's preset.
 
-use super::{Page, PageCache};
+use super::{Page, PageCache, TextSource};
 use crate::deadline::Deadline;
 use crate::document::{self, Document, Part, Preset, Sheet, href};
 use crate::error::{Error, Result};
@@ -12,18 +12,21 @@ use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
 /// The largest PDF or EPUB that is opened.
-const BOOK_LIMIT: u64 = 128 << 20;
+pub(super) const BOOK_LIMIT: u64 = 128 << 20;
 /// A late answer from a few pages is better than none.
 const LOADED_WHEN_LATE: usize = 3;
 const MOST_REFRESHES: usize = 5;
 const REMEMBERED_BAD_BOOKS: usize = 64;
+/// In bytes. The page that a site's scripts draw on has a few words of its own at most.
+const LONGEST_APP_TEXT: usize = 200;
+const REMEMBERED_APPS: usize = 16;
 const REMEMBERED_SHEETS: usize = 256;
 
 /// A book can take a minute to convert, and must not hold the threads that every other call needs.
 static BOOK_THREADS: LazyLock<Option<rayon::ThreadPool>> =
     LazyLock::new(|| rayon::ThreadPoolBuilder::new().build().ok());
 
-/// Turns a PDF or an EPUB into HTML parts, given its MIME type and bytes.
+/// Turns a PDF, an EPUB or a catalogue into HTML parts, given its MIME type and bytes.
 pub type Converter = Box<dyn Fn(&str, &[u8]) -> Result<Vec<Part>> + Send + Sync>;
 
 /// An entry that is not in the cache, and its place among those asked for.
@@ -36,12 +39,15 @@ pub struct Reader {
     pub zim: Arc<Zim>,
     pub language: Arc<Language>,
     preset: Arc<Preset>,
+    pub(super) sources: Vec<TextSource>,
     cache: Arc<PageCache>,
     converter: Converter,
     /// Why these failed, as finding that out can take a minute.
     bad_books: Cache<EntryId, String>,
     /// By path. `None` for one that the archive lacks.
     sheets: Cache<String, Option<Arc<Sheet>>>,
+    /// By path, whether a page that others refresh to is one that scripts draw on.
+    apps: Cache<String, bool>,
 }
 
 impl Reader {
@@ -49,11 +55,22 @@ impl Reader {
         zim: Arc<Zim>,
         language: Arc<Language>,
         preset: Arc<Preset>,
+        sources: Vec<TextSource>,
         cache: Arc<PageCache>,
         converter: Converter,
     ) -> Self {
         let (bad_books, sheets) = (Cache::new(REMEMBERED_BAD_BOOKS), Cache::new(REMEMBERED_SHEETS));
-        Reader { zim, language, preset, cache, converter, bad_books, sheets }
+        Reader {
+            zim,
+            language,
+            preset,
+            sources,
+            cache,
+            converter,
+            bad_books,
+            sheets,
+            apps: Cache::new(REMEMBERED_APPS),
+        }
     }
 
     /// The page at `id`, after any directory redirects.
@@ -80,7 +97,7 @@ impl Reader {
             clusters.into_par_iter().flat_map_iter(|cluster| self.load_cluster(cluster, analyse, deadline)).collect()
         };
         let has_books = wanted.iter().any(|each| self.zim.format(&each.entry) == Some(Format::Book));
-        let own_threads = if has_books { BOOK_THREADS.as_ref() } else { None };
+        let own_threads = if has_books || self.has_frames() { BOOK_THREADS.as_ref() } else { None };
         done.extend(match own_threads {
             Some(pool) => pool.install(load_all),
             None => load_all(),
@@ -126,15 +143,50 @@ impl Reader {
         let (mime_type, path) = (self.zim.mime_type(entry.target), self.zim.path(&entry));
         let name = self.zim.name_of(&entry).to_string();
         let document = match Format::of(mime_type) {
-            Some(Format::Html) => {
-                let sheets = |link: &str| self.sheet(&href::join(&path, link).path);
-                Document::from_styled_html(&decode(blob), &name, &self.preset, &sheets)?
+            Some(Format::Html) => return self.parse_html(entry, path, name, &decode(blob)),
+            Some(Format::Book) => {
+                let parts = self.convert(entry.id, mime_type, blob)?;
+                Document::from_styled_html("", &parts, "", &self.preset, &|_| None)?
             }
-            Some(Format::Book) => Document::from_parts(&self.convert(entry.id, mime_type, blob)?, &self.preset)?,
             _ if self.zim.is_text(&entry) => Document::from_text(&decode(blob))?,
             _ => return Err(Error::Unreadable("it is a binary file, which has no text".into())),
         };
         Ok(Page::new(entry, path, name, document, self.language.clone()))
+    }
+
+    fn parse_html(&self, entry: Entry<'static>, path: String, name: String, html: &str) -> Result<Page> {
+        let sheets = |link: &str| self.sheet(&href::join(&path, link).path);
+        let mut document = Document::from_styled_html(html, &[], &name, &self.preset, &sheets)?;
+        let app = self.app_of(&document, &path)?;
+        let gathered = self.gather(&entry, html, app.as_ref().map(|app| app.path.as_str()))?;
+        if !gathered.parts.is_empty() {
+            document = Document::from_styled_html(html, &gathered.parts, &name, &self.preset, &sheets)?;
+        }
+        if app.is_some() || !gathered.parts.is_empty() {
+            document.redirect = None;
+        }
+        let mut page = Page::new(entry, path, name, document, self.language.clone());
+        (page.route, page.book) = (app.map(|app| app.fragment), gathered.book);
+        Ok(page)
+    }
+
+    /// Where a page refreshes to, if that is a route of a script and not a section of another page.
+    fn app_of(&self, document: &Document, path: &str) -> Result<Option<href::Destination>> {
+        let Some(link) = document.redirect.as_deref().filter(|link| !href::is_external(link)) else { return Ok(None) };
+        let place = href::join(path, link);
+        let may_be_route = place.fragment.contains(['/', '!']) || place.path.ends_with("index.html");
+        if place.fragment.is_empty() || !may_be_route {
+            return Ok(None);
+        }
+        if let Some(is_app) = self.apps.get(&place.path) {
+            return Ok(is_app.then_some(place));
+        }
+        let Some(entry) = self.zim.find_target(&place.path)? else { return Ok(Some(place)) };
+        let html = self.zim.read(entry.id, document::SIZE_LIMIT)?;
+        let target = Document::from_html(&decode(&html), "", &self.preset)?;
+        let is_app = target.sections.len() == 1 && target.text.len() <= LONGEST_APP_TEXT;
+        self.apps.insert(place.path.clone(), is_app);
+        Ok(is_app.then_some(place))
     }
 
     /// As in a browser, a page is still shown if its sheet is missing or cannot be read.
@@ -151,7 +203,7 @@ impl Reader {
         sheet
     }
 
-    fn convert(&self, id: EntryId, mime_type: &str, bytes: &[u8]) -> Result<Vec<Part>> {
+    pub(super) fn convert(&self, id: EntryId, mime_type: &str, bytes: &[u8]) -> Result<Vec<Part>> {
         if let Some(reason) = self.bad_books.get(&id) {
             return Err(Error::Unreadable(reason));
         }
@@ -178,7 +230,7 @@ impl Reader {
     }
 }
 
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     // Validation alone is several times faster than the lossy conversion.
     str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into)
 }

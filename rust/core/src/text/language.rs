@@ -89,12 +89,16 @@ impl Language {
     /// The language for a ZIM `Language` value such as `eng`, `de` or `fra,eng`.
     pub fn get(tag: &str) -> Arc<Language> {
         static KNOWN: LazyLock<Mutex<FxHashMap<String, Arc<Language>>>> = LazyLock::new(Mutex::default);
+        let code = Self::code_of(tag);
+        let mut known = KNOWN.lock().expect("no panic under this lock");
+        known.entry(code.clone()).or_insert_with(|| Arc::new(Language::new(code))).clone()
+    }
+
+    pub fn code_of(tag: &str) -> String {
         let mut subtags = tag.split(|c: char| !c.is_ascii_alphabetic()).filter(|part| !part.is_empty());
         let first = subtags.next().unwrap_or("en").to_ascii_lowercase();
         let short = isolang::Language::from_639_3(&first).and_then(|language| language.to_639_1());
-        let code = short.map_or(first, String::from);
-        let mut known = KNOWN.lock().expect("no panic under this lock");
-        known.entry(code.clone()).or_insert_with(|| Arc::new(Language::new(code))).clone()
+        short.map_or(first, String::from)
     }
 
     fn new(code: String) -> Self {
@@ -105,7 +109,7 @@ impl Language {
                 continue;
             };
             let listed = phrases.split(',').map(str::trim);
- let phrases = listed.clone().map(plain_letters);
+            let phrases = listed.clone().map(plain_letters);
             match kind {
                 " stop" => stop_words.extend(listed.map(stop_key)),
                 " date" => cues.extend(phrases.map(|phrase| (Expects::Date, phrase))),

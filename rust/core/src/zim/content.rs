@@ -85,11 +85,11 @@ impl Zim {
         (is_content && !entry.name.starts_with("_zim_static/")).then_some(format)
     }
 
-    /// The entries in these formats, grouped by cluster in the order of the file.
-    pub fn documents_by_cluster(&self, formats: &[Format]) -> Result<Vec<Vec<EntryId>>> {
+    /// The wanted entries, grouped by cluster in the order of the file.
+    pub fn entries_by_cluster(&self, is_wanted: impl Fn(&Entry) -> bool) -> Result<Vec<Vec<EntryId>>> {
         let mut found = Vec::new();
         self.scan(0..self.entry_count, |entry| {
-            if self.format(&entry).is_some_and(|format| formats.contains(&format)) {
+            if is_wanted(&entry) {
                 found.push((entry.location(), entry.id));
             }
             Ok(())

@@ -101,7 +101,7 @@ impl Zim {
     }
 
     /// Zeros would otherwise read as a sound entry with an empty name, and a zeroed pointer as one in the header.
-    fn checked<'a>(&self, entry: Entry<'a>, offset: u64) -> Result<Entry<'a>> {
+    fn checked<'a>(&self, mut entry: Entry<'a>, offset: u64) -> Result<Entry<'a>> {
         let has_target = match entry.target {
             Target::Stored { mime, cluster, .. } => {
                 usize::from(mime) < self.mime_types.len() && cluster < self.cluster_count
@@ -111,6 +111,9 @@ impl Zim {
         };
         if offset < HEADER_LEN as u64 || !entry.namespace.is_ascii_graphic() || !has_target {
             return damaged(format!("directory entry {} is not valid", entry.id));
+        }
+        if let Some(title) = self.given_titles.get().and_then(|titles| titles.get(&*entry.name)) {
+            entry.stated_title = title.clone().into();
         }
         Ok(entry)
     }

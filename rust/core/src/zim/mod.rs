@@ -8,6 +8,7 @@ mod content;
 mod directory;
 mod file;
 pub mod fulltext;
+mod sample;
 mod site_name;
 
 pub use cluster::Blob;
@@ -17,6 +18,7 @@ pub use site_name::TITLE_SEPARATORS;
 
 use crate::error::{Result, damaged};
 use file::SplitFile;
+use rustc_hash::FxHashMap;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -62,6 +64,8 @@ pub struct Zim {
     cluster_pointers: u64,
     mime_types: Vec<String>,
     title_endings: OnceLock<Vec<String>>,
+    /// By path, where a site keeps its titles in a file and not in the directory.
+    pub given_titles: OnceLock<FxHashMap<String, String>>,
 }
 
 impl Zim {
@@ -115,6 +119,7 @@ impl Zim {
             cluster_pointers,
             mime_types,
             title_endings: OnceLock::new(),
+            given_titles: OnceLock::new(),
         })
     }
 

@@ -6,9 +6,6 @@ use rustc_hash::FxHashMap;
 
 pub const TITLE_SEPARATORS: [&str; 7] = [" — ", " – ", " - ", " | ", " :: ", " · ", " » "];
 // These were set by judgement.
-const SAMPLED_PLACES: u32 = 48;
-/// A crawled site has many more pictures than pages.
-const ENTRIES_PER_PLACE: u32 = 32;
 const FEWEST_TITLES: usize = 3;
 /// An archive may hold several sites, so an ending need only be on one title in this many.
 const ONE_IN: usize = 8;
@@ -42,24 +39,12 @@ impl Zim {
     }
 
     fn shared_endings(&self) -> Result<Vec<String>> {
-        let ids = self.namespace_range(self.content_namespace())?;
-        let step = (ids.end - ids.start).div_ceil(SAMPLED_PLACES).max(1);
-        let mut titles = Vec::new();
-        for first in ids.clone().step_by(step as usize) {
-            let mut found = None;
-            self.scan(first..ids.end.min(first.saturating_add(step.min(ENTRIES_PER_PLACE))), |entry| {
-                if found.is_none() && self.format(&entry) == Some(Format::Html) {
-                    found = Some(entry.title().to_string());
-                }
-                Ok(())
-            })?;
-            titles.extend(found);
-        }
+        let sample = self.sample(&[Format::Html])?;
         let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
-        for ending in titles.iter().flat_map(|title| endings(title)) {
+        for ending in sample.iter().flat_map(|entry| endings(entry.title())) {
             *counts.entry(ending).or_default() += 1;
         }
-        let needed = FEWEST_TITLES.max(titles.len().div_ceil(ONE_IN));
+        let needed = FEWEST_TITLES.max(sample.len().div_ceil(ONE_IN));
         Ok(counts.into_iter().filter(|(_, count)| *count >= needed).map(|(ending, _)| ending.into()).collect())
     }
 }

@@ -62,6 +62,7 @@ impl Builder<'_> {
         self.end_definition_part(open);
         match (open.role, open.element) {
             (Some(Role::Tab), _) => self.end_tab(open),
+            (Some(Role::Translation(_)), _) => self.end_translation(),
             (_, Element::Table | Element::Row) => {}
             // Under a header, a column of line numbers is data.
             (Some(Role::Margin), _) if !self.tables.last().is_some_and(|table| table.starts_with_header()) => {

@@ -1,17 +1,18 @@
 //! Which number does a list item have?
 
 use super::{Builder, Open};
-use crate::document::BlockKind;
 use crate::document::css::Style;
 use crate::document::marker::{Marker, Numbering};
 use crate::document::run::{Piece, Run};
 use crate::document::tag::{Attribute, Tag};
+use crate::document::{BlockKind, Role};
 
 pub struct List {
     /// What the next item gets.
     next: Marker,
     step: i64,
     length: i64,
+    role: Option<Role>,
 }
 
 /// CSS overrides the `type` attribute.
@@ -21,8 +22,11 @@ fn numbering(style: &Style, tag: &Tag) -> Option<Numbering> {
 }
 
 impl Builder<'_> {
-    pub(super) fn start_list(&mut self, ordered: bool, style: &Style, tag: &Tag) {
-        self.inherited.list_depth += 1;
+    pub(super) fn start_list(&mut self, ordered: bool, role: Option<Role>, style: &Style, tag: &Tag) {
+        if role != Some(Role::StepLines) {
+            self.show_number_alone();
+            self.inherited.list_depth += 1;
+        }
         let is_reversed = ordered && tag.has(Attribute::Reversed);
         let start: Option<i32> = tag.number(Attribute::Start);
         let inherited = self.inherited.numbering.filter(|_| style.inherits_numbering == Some(true));
@@ -35,7 +39,15 @@ impl Builder<'_> {
             number: start.unwrap_or(if is_reversed { 0 } else { 1 }).into(),
             awaits_length: is_reversed && start.is_none(),
         };
-        self.lists.push(List { next, step: if is_reversed { -1 } else { 1 }, length: 0 });
+        self.lists.push(List { next, step: if is_reversed { -1 } else { 1 }, length: 0, role });
+    }
+
+    /// Steps that follow no heading get one, or they would be cited as part of the list of tools before them.
+    pub(super) fn head_steps(&mut self) {
+        let pieces = self.sink();
+        if pieces.iter().rfind(|piece| !piece.run.text.is_empty()).is_none_or(|last| last.kind != BlockKind::Heading) {
+            pieces.push(Piece::heading(2, "", "Steps"));
+        }
     }
 
     pub(super) fn start_item(&mut self, style: &Style, tag: &Tag) {
@@ -43,11 +55,16 @@ impl Builder<'_> {
             self.marker = Some(Marker::BULLET);
             return;
         };
+        if list.role == Some(Role::StepLines) {
+            return;
+        }
         if let Some(value) = tag.number::<i32>(Attribute::Value) {
             list.next.number = value.into();
             list.next.awaits_length = false;
         }
-        self.marker = Some(Marker { numbering: numbering(style, tag).unwrap_or(list.next.numbering), ..list.next });
+        // Such a site draws the numbers itself, so no style takes them away.
+        let own = if list.role == Some(Role::Steps) { Some(Numbering::Decimal) } else { numbering(style, tag) };
+        self.marker = Some(Marker { numbering: own.unwrap_or(list.next.numbering), ..list.next });
         list.next.number += list.step;
         list.length += 1;
     }

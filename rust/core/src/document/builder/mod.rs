@@ -8,6 +8,7 @@ mod inline;
 mod lists;
 mod opening;
 mod tabs;
+mod translations;
 mod voids;
 
 use super::assemble::assemble;
@@ -21,7 +22,7 @@ use super::run::{Piece, Run};
 use super::symbol_fonts::Font;
 use super::table::Table;
 use super::tag::{Attribute, Tag};
-use super::{BlockKind, Document, LinkedSheets, MOST_BLOCKS, check_blocks};
+use super::{BlockKind, Document, LinkedSheets, MOST_BLOCKS, Part, check_blocks};
 use crate::error::{Error, Result};
 use crate::text::fold;
 use hidden::Visibility;
@@ -34,7 +35,6 @@ const DEEPEST: usize = 200;
 const DEEPEST_TABLE: usize = 8;
 /// The most bytes that table spans may add to a page.
 const SPAN_BUDGET: isize = 16 << 20;
-const LONGEST_ANNOUNCEMENT: usize = 200;
 /// The most selectors that a page's style sheets may have us test.
 const STYLE_BUDGET: usize = 50_000_000;
 
@@ -127,6 +127,12 @@ pub struct Builder<'a> {
     posts: Vec<Post>,
     in_post: bool,
     in_parts: bool,
+    in_titled_part: bool,
+    /// The path that the current part's links start from.
+    base: Option<String>,
+    /// The anchor of the post that comes next.
+    post_anchor: String,
+    translations: translations::Translations,
     content_rank: Option<u8>,
     span_budget: isize,
     blocks: usize,
@@ -163,6 +169,10 @@ impl<'a> Builder<'a> {
             posts: Vec::new(),
             in_post: false,
             in_parts: false,
+            in_titled_part: false,
+            base: None,
+            post_anchor: String::new(),
+            translations: Default::default(),
             content_rank: None,
             span_budget: SPAN_BUDGET,
             blocks: 0,
@@ -183,13 +193,18 @@ impl<'a> Builder<'a> {
         TextPosition { run: self.runs, offset: self.run.len() }
     }
 
-    pub fn start_part(&mut self, id: &str, title: &str) {
+    pub fn start_part(&mut self, part: &Part) {
         self.unwind(0);
         self.flush();
         self.lineage.truncate(0);
-        self.pieces.push(Piece::heading(1, id, title));
-        self.title = Some(fold(title));
+        self.content_rank = None;
+        self.base.clone_from(&part.base);
         self.in_parts = true;
+        self.in_titled_part = !part.title.is_empty();
+        if self.in_titled_part {
+            self.pieces.push(Piece::heading(1, &part.id, &part.title));
+            self.title = Some(fold(&part.title));
+        }
     }
 
     pub fn text(&mut self, text: &str) {
@@ -304,6 +319,13 @@ impl<'a> Builder<'a> {
             self.enter_content(rank);
             open.outer = self.inherited;
         }
+        self.document.has_scripts |= open.element == Element::Script;
+        if let Some(Role::Translation(rank)) = role
+            && !self.start_translation(rank)
+        {
+            self.inherited.skipping = true;
+            return;
+        }
         match self.visibility(open, &style, tag) {
             Visibility::Shown => self.begin(open, &style, tag),
             Visibility::Blank => {
@@ -345,7 +367,6 @@ impl<'a> Builder<'a> {
             return Err(Error::Unreadable(format!("its styles take over {STYLE_BUDGET} tests, which is the limit")));
         }
         check_blocks(self.blocks)?;
-        self.document.is_disambiguation |= announces_choices(&self.pieces);
         if !self.posts.is_empty() {
             self.pieces = posts::arrange(self.posts, &mut self.document);
         }
@@ -388,12 +409,4 @@ impl<'a> Builder<'a> {
         }
         self.inherited = open.outer;
     }
-}
-
-/// Scrapers often strip the markup that flags a disambiguation page, but keep its first line.
-fn announces_choices(pieces: &[Piece]) -> bool {
-    let opening = pieces.iter().find(|piece| piece.kind == BlockKind::Paragraph && !piece.run.text.is_empty());
-    opening.is_some_and(|piece| {
-        piece.run.text.len() < LONGEST_ANNOUNCEMENT && piece.run.text.trim_end_matches(':').ends_with("may refer to")
-    })
 }

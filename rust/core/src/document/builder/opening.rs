@@ -10,7 +10,7 @@ use crate::document::posts::Post;
 use crate::document::run::Run;
 use crate::document::table::{Cell, Table};
 use crate::document::tag::{Attribute, Tag};
-use crate::document::{BlockKind, Role};
+use crate::document::{BlockKind, Role, href};
 use std::ops::Range;
 
 impl Open {
@@ -53,7 +53,16 @@ impl Builder<'_> {
     fn begin_role(&mut self, open: &mut Open, tag: &Tag) {
         match open.role {
             Some(Role::Content(rank)) => self.inherited.in_content |= self.content_rank == Some(rank),
-            Some(Role::Infobox) => self.inherited.in_infobox = true,
+            Some(Role::Infobox) => {
+                self.inherited.in_infobox = true;
+                // A box around several tables has a title and captions too, which are not the page's lead.
+                if open.element != Element::Table {
+                    self.inherited.kind = Some(BlockKind::Aside);
+                }
+            }
+            Some(Role::Steps) => self.head_steps(),
+            Some(Role::Warning) => self.text("⚠ "),
+            Some(Role::PostAnchor) => self.post_anchor = Run::of(tag.get(Attribute::Id)).text,
             Some(Role::Aside) => self.inherited.kind = Some(BlockKind::Aside),
             Some(Role::Sources) => self.inherited.kind = Some(BlockKind::Source),
             Some(Role::Tags) => self.inherited.in_tags = true,
@@ -66,7 +75,7 @@ impl Builder<'_> {
             Some(Role::Tick) if self.inherited.in_cell => open.label = Some("✓".into()),
             Some(Role::Cross) if self.inherited.in_cell => open.label = Some("✗".into()),
             Some(Role::Post) if !self.in_post && self.has_room() => {
-                self.posts.push(Post::default());
+                self.posts.push(Post { anchor: std::mem::take(&mut self.post_anchor), ..Post::default() });
                 self.in_post = true;
             }
             Some(Role::Post) => open.role = None,
@@ -81,9 +90,9 @@ impl Builder<'_> {
 
     fn begin_element(&mut self, open: &mut Open, style: &Style, tag: &Tag) {
         match open.element {
-            Element::Anchor if tag.has(Attribute::Href) => open.href = Some(self.keep(tag.get(Attribute::Href))),
+            Element::Anchor if tag.has(Attribute::Href) => open.href = Some(self.keep_link(tag.get(Attribute::Href))),
             Element::Heading(level) => {
-                self.inherited.heading = if self.in_parts { level + 1 } else { level };
+                self.inherited.heading = if self.in_titled_part { level + 1 } else { level };
                 if std::mem::take(&mut self.inherited.silent) {
                     // It is the title of an accordion, inside its button.
                     open.effects.is_toggle = true;
@@ -95,8 +104,7 @@ impl Builder<'_> {
             Element::Quote => self.inherited.quoted = true,
             Element::Caption => self.inherited.kind = self.inherited.kind.or(Some(BlockKind::Aside)),
             Element::List { ordered } => {
-                self.show_number_alone();
-                self.start_list(ordered, style, tag);
+                self.start_list(ordered, open.role, style, tag);
             }
             Element::Item => self.start_item(style, tag),
             Element::Code => {
@@ -151,6 +159,13 @@ impl Builder<'_> {
             let rows = Some(span(Attribute::Rowspan)).filter(|&rows| rows > 0).unwrap_or(u32::MAX);
             row.push(Cell { pieces: Vec::new(), header, columns: span(Attribute::Colspan), rows });
             table.in_cell = true;
+        }
+    }
+
+    pub(super) fn keep_link(&mut self, link: &str) -> Range<u32> {
+        match self.base.as_deref().and_then(|base| href::from_root(base, link.trim())) {
+            Some(rooted) => self.keep(&rooted),
+            None => self.keep(link),
         }
     }
 

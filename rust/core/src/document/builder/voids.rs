@@ -72,7 +72,7 @@ impl Builder<'_> {
     fn add_media(&mut self, tag: &Tag) {
         if tag.has(Attribute::Src) && self.has_room() {
             let alt = Some(tag.get(Attribute::Alt)).filter(|alt| !is_symbol(alt)).unwrap_or("");
-            let (href, alt) = (self.keep(tag.get(Attribute::Src)), self.keep(alt));
+            let (href, alt) = (self.keep_link(tag.get(Attribute::Src)), self.keep(alt));
             self.run.marks.push(Mark { range: self.run.len()..self.run.len(), href, alt: Some(alt) });
         }
         self.add_image_label(tag);

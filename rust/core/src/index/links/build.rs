@@ -52,7 +52,7 @@ impl LinkGraph {
 
 impl Links {
     fn read(reader: &Reader, scratch: &Scratch, progress: &Progress) -> Result<(Self, Vec<Skipped>)> {
-        let clusters = reader.zim.documents_by_cluster(&[Format::Html])?;
+        let clusters = reader.pages_by_cluster(&[Format::Html])?;
         progress.total.store(count_entries(&clusters), Relaxed);
         let (mut links, mut skipped) =
             (Links { by_path: scratch.sorter(), refreshes: FxHashMap::default() }, Vec::new());

@@ -62,7 +62,7 @@ impl PassageIndex {
 }
 
 fn fill(reader: &Reader, index: &Index, progress: &Progress) -> Result<Vec<Skipped>> {
-    let clusters = reader.zim.documents_by_cluster(&[Format::Html, Format::Text, Format::Book])?;
+    let clusters = reader.pages_by_cluster(&[Format::Html, Format::Text, Format::Book])?;
     // Each commit records how many clusters it covers.
     let committed = index.load_metas()?.payload.and_then(|done| done.parse().ok()).unwrap_or(0);
     let mut done = clusters.len().min(committed);
