@@ -66,7 +66,7 @@ def measure(file: Path, copies: int) -> list[object]:
 
     def retrieve(text: str) -> None:
         words = archive.language.content_words(text)
-        counts = zip(words, lists.frequencies_as_spelled(words), strict=True)
+        counts = zip(words, [pages for pages, _ in lists.usages_as_spelled(words)], strict=True)
         weights = [(word, idf(count, copies * archive.page_count) ** 2) for word, count in counts if count]
         lists.best(weights, parameters.postings.bm25, parameters.pages, never)
 

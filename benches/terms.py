@@ -35,7 +35,7 @@ def main() -> None:
             continue
         searcher, words = Searcher(LibzimArchive(archive.file)), distinct_words(archive)
         theirs = [searcher.search(Query().set_query(word)).getEstimatedMatches() for word in words]
-        counts = zip(words, lists.frequencies_as_spelled(words), theirs, strict=True)
+        counts = zip(words, [pages for pages, _ in lists.usages_as_spelled(words)], theirs, strict=True)
         differing = [f"{word} {ours}/{expected}" for word, ours, expected in counts if ours != expected]
         share = 100 * (1 - len(differing) / max(len(words), 1))
         rows.append([archive.name, len(words), f"{share:.3f}", ", ".join(differing[:: len(differing) // 8 + 1])])

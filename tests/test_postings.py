@@ -91,7 +91,9 @@ def test_frequencies_equal_libzims_on_real_archives(name):
         expected = [searcher.search(Query().set_query(word)).getEstimatedMatches() for word in words]
         differing = [
             word
-            for word, *counts in zip(words, lists.frequencies_as_spelled(words), expected, strict=True)
+            for word, *counts in zip(
+                words, [pages for pages, _ in lists.usages_as_spelled(words)], expected, strict=True
+            )
             if len(set(counts)) > 1
         ]
         assert len(differing) <= len(words) / 500, differing

@@ -162,7 +162,7 @@ class PostingWords(WordIndex):
         return [pages for pages, _ in self.lists.usages(words)]
 
     def frequencies_as_spelled(self, words: list[str]) -> list[int]:
-        return self.lists.frequencies_as_spelled(words)
+        return [pages for pages, _ in self.lists.usages_as_spelled(words)]
 
     def is_doubtful(self, words: list[str]) -> bool:
         return self.lists.fit(words) == "doubtful"
@@ -171,7 +171,7 @@ class PostingWords(WordIndex):
         return [Usage(*counts) for counts in self.lists.usages(words)]
 
     def stop_word_uses(self, words: list[str]) -> dict[str, int]:
-        uses = {word: usage.uses for word, usage in zip(words, self.usages(words), strict=True)}
+        uses = {word: uses for word, (_, uses) in zip(words, self.lists.usages_as_spelled(words), strict=True)}
         return uses if any(uses.values()) else {}
 
     def holders(self, words: list[str], limit: int) -> Holders:

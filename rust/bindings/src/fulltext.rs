@@ -22,8 +22,8 @@ impl FullText {
         }
     }
 
-    fn frequencies_as_spelled(&self, py: Python, words: Vec<String>) -> Outcome<Vec<u32>> {
-        Ok(py.detach(|| words.iter().map(|word| self.0.frequency_as_spelled(word)).collect::<Result<_, _>>())?)
+    fn usages_as_spelled(&self, py: Python, words: Vec<String>) -> Outcome<Vec<(u32, u64)>> {
+        Ok(py.detach(|| words.iter().map(|word| self.0.usage_as_spelled(word)).collect::<Result<_, _>>())?)
     }
 
     #[getter]

@@ -21,6 +21,9 @@ def archive(info: ArchiveInfo) -> Payload:
         "modified": info.modified,
         "size": lines.size(info.size_bytes),
         "readable": info.problem is None,
+        **optional(
+            title=info.title, language=info.language, date=info.date, subject=info.subject, page_count=info.page_count
+        ),
         **optional(problem=info.problem, superseded_by=info.superseded_by),
     }
 

@@ -90,8 +90,10 @@ impl Language {
         bases.extend(prefixes.iter().filter_map(|prefix| plain.strip_prefix(prefix)).map(String::from));
         bases.sort_unstable();
         bases.dedup();
-        let may_precede =
-            |prefix: &str, base: &str| !prefix.ends_with('\'') || base.starts_with(['a', 'e', 'h', 'i', 'o', 'u', 'y']);
+        let may_precede = |prefix: &str, base: &str| match prefix.ends_with('\'') {
+            true => base.starts_with(['a', 'e', 'h', 'i', 'o', 'u', 'y']),
+            false => prefix.is_empty() || !base.is_ascii(),
+        };
         let mut forms = Vec::new();
         for base in bases {
             for &prefix in [""].iter().chain(prefixes).filter(|prefix| may_precede(prefix, &base)) {

@@ -42,7 +42,7 @@ const UNUSED_TABLES: usize = 4;
 const UNUSED_STATISTICS: usize = 4;
 const METADATA: &[u8] = b"\x00\xc0";
 /// One call asks about each of its words several times.
-const REMEMBERED_WORDS: usize = 64;
+const REMEMBERED_WORDS: usize = 256;
 /// Xapian's k1 and b.
 const SEARCH_BM25: Bm25 = Bm25 { k1: 1.0, b: 0.5, presence: 0.0, shortest: 0.0 };
 
@@ -149,9 +149,9 @@ impl FullText {
         self.average_length * self.document_count as f32
     }
 
-    /// How many pages hold `word` in just this spelling. It costs one lookup.
-    pub fn frequency_as_spelled(&self, word: &str) -> Result<u32> {
-        Ok(postings::frequencies(&self.postings, &self.terms.of(word))?.0)
+    /// As [`Self::usage`], of just this spelling. It costs one lookup.
+    pub fn usage_as_spelled(&self, word: &str) -> Result<(u32, u64)> {
+        postings::frequencies(&self.postings, &self.terms.of(word))
     }
 
     /// How many pages hold `word`, and how often it occurs in all.
