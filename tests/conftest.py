@@ -19,6 +19,7 @@ def _own_environment(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("OPENZIM_")]:
             patch.delenv(name)
         patch.setenv("OPENZIM_MCP_CACHE__DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("OPENZIM_MCP_ARCHIVES_DIR", str(tmp_path_factory.mktemp("data") / "archives"))
         patch.setenv("OPENZIM_MCP_ML__RERANKER__ENABLED", "false")
         # A slow machine must not turn an index into a race.
         patch.setenv("OPENZIM_MCP_INDEX__WAIT_SECONDS", "60")

@@ -27,6 +27,12 @@ def shared(path):
     return SHARED / path
 
 
+def program(name):
+    if not (found := shutil.which(name, path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")):
+        pytest.skip(f"{name} is not installed")
+    return found
+
+
 def environment(**settings):
     """`cache__dir=x` stands for OPENZIM_MCP_CACHE__DIR=x."""
     return {**os.environ, **{f"OPENZIM_MCP_{name.upper()}": str(value) for name, value in settings.items()}}
@@ -44,8 +50,9 @@ def indexes_of(library):
     return library.services.indexes.of(only_archive(library))
 
 
-def run(*arguments, **settings):
-    command = [*COMMAND, *map(str, arguments)]
+def run(*arguments, under=(), **settings):
+    """`under` is a program to run it with, such as one that sets a limit."""
+    command = [*under, *COMMAND, *map(str, arguments)]
     return subprocess.run(
         command,
         env=environment(**settings),
@@ -76,11 +83,9 @@ def call_tool(library, tool, **arguments):
 
 def traced(served, log, preamble="pass"):
     """The same server under strace, so that libzim and the Rust core are watched as well as Python."""
-    if not shutil.which("strace"):
-        pytest.skip("strace is not installed")
     script = f"import sys; {preamble}; from openzim_fast.cli import main; main()"
     watch = ["-f", "-o", str(log), "-e", "trace=%network"]
-    served.command, served.args = "strace", [*watch, sys.executable, "-c", script, *served.args[2:]]
+    served.command, served.args = program("strace"), [*watch, sys.executable, "-c", script, *served.args[2:]]
     return served
 
 
@@ -110,7 +115,7 @@ def fetch(url, payload=None, **headers):
     except urllib.error.HTTPError as error:
         response = error
     with response:
-        return response.status, response.headers, response.read().decode()
+        return response.status, response.headers, response.read().decode(errors="replace")
 
 
 def call_message(tool, **arguments):
@@ -137,3 +142,21 @@ def http_server(*arguments, **settings):
             yield url, process
         finally:
             process.terminate()
+
+
+def at_terminal(*arguments):
+    """All that a command shows there."""
+    import pty
+    import termios
+
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 120))
+    shown = b""
+    with subprocess.Popen([*COMMAND, *map(str, arguments)], stdin=theirs, stdout=theirs, stderr=theirs):
+        os.close(theirs)
+        # Linux ends a terminal's output with an error.
+        with suppress(OSError):
+            while chunk := os.read(ours, 1 << 16):
+                shown += chunk
+    os.close(ours)
+    return shown.decode()

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from support import environment, open_library, run
+from support import at_terminal, environment, open_library, run, stdio, with_client
 
 
 def test_the_demo_answers_from_the_sample(tmp_path):
@@ -57,7 +57,7 @@ def test_builds_report_and_a_running_library_picks_them_up(folder, tmp_path):
     assert "run `openzim-fast build index" in run("doctor", folder, cache__dir=tmp_path, index__auto_max_bytes=0).stdout
     built = run("build", "index", folder / "shelf.zim", "--output", tmp_path)
     assert "Left out locked.pdf: the PDF is encrypted." in built.stdout
-    assert "100%" in built.stderr
+    assert built.stderr == ""
     assert "one minute" in library.ask("how long should I boil cloudy water").text
     for what in ("titles", "link-graph"):
         assert run("build", what, folder, "--quiet", cache__dir=tmp_path).stdout == ""
@@ -81,3 +81,66 @@ def test_the_stub_matches_the_extension(tmp_path):
         [sys.executable, "-m", "mypy.stubtest", "openzim_fast._core"], capture_output=True, text=True, cwd=tmp_path
     )
     assert done.returncode == 0, done.stdout
+
+
+def test_with_no_path_every_command_uses_the_default_folder(folder):
+    assert "dark stone" in run("ask", "what is basalt", archives_dir=folder).stdout
+    assert "dark stone" in run("search", "basalt", archives_dir=folder).stdout
+    assert "dark stone" in run("read", "basalt", archives_dir=folder).stdout
+    assert "- world_2026-01 (eng, 2026-01-05, " in run("list", archives_dir=folder).stdout
+    assert len(json.loads(run("list", "--json", archives_dir=folder).stdout)) == 3
+    assert "world_2026-01" in run("doctor", archives_dir=folder).stdout
+    assert run("build", "titles", archives_dir=folder).stdout.count("title index") == 3
+    for command in ([], ["serve"], [""]):
+        reply = with_client(
+            stdio(*command, archives_dir=folder), lambda client: client.call_tool("zim_query", {"query": "Basalt"})
+        )
+        assert "dark stone" in reply.content[0].text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems name the data folder in other ways")
+def test_the_default_folder_is_in_the_users_data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    assert f"{tmp_path}/openzim-fast/archives" in run("list", archives_dir="").stdout
+
+
+@pytest.mark.parametrize("arguments", [["ask", "basalt"], ["list"], ["doctor"], ["build", "titles"], ["serve"]])
+def test_an_empty_folder_says_how_to_fill_it(arguments, tmp_path):
+    done = run(*arguments, archives_dir=tmp_path / "not yet made")
+    assert "run `openzim-fast get wikipedia` to choose one" in done.stdout + done.stderr
+    assert f"get wikipedia --to {tmp_path}`" in run("list", tmp_path).stdout
+
+
+def test_help_names_every_command():
+    text = run("help").stdout
+    assert text == run("--help").stdout
+    assert "{get,list,ask,search,read,serve,demo,doctor,build,download-models,help}" in text.splitlines()[0]
+    assert "--catalog URL" in run("help", "get").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["aks", "what is basalt"], 'Did you mean "ask"?'),
+        (["help", "doctr"], 'Did you mean "doctor"?'),
+        (["ask", "what", "is", "basalt"], "Put quotes around"),
+        (["ask", "{}"], "give the QUESTION after the path"),
+        (["ask"], "give the QUESTION"),
+        (["ask", "{}", "lava", "--jsno"], "unrecognized arguments: --jsno"),
+    ],
+)
+def test_a_slip_gets_advice(folder, arguments, complaint):
+    done = run(*(each.format(folder) for each in arguments))
+    assert (done.returncode, complaint in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("query", [["--force-with-lease"], ["--arch"], ["-rf"], ["--force now"], ["--", "--json"]])
+def test_a_query_may_start_with_dashes(folder, query):
+    for paths in ([], [folder]):
+        done = run("ask", *paths, "--json", *query, archives_dir=folder)
+        assert json.loads(done.stdout)["query"] == query[-1]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no pseudo-terminals of this kind")
+def test_a_terminal_gets_a_progress_bar(folder, tmp_path):
+    assert "100%" in at_terminal("build", "index", folder / "shelf.zim", "--output", tmp_path)

@@ -23,7 +23,7 @@ jobs:
       - run: rustup update stable --no-self-update
       - if: runner.os == 'Linux'
         run: |
-          sudo apt-get update && sudo apt-get install -y strace
+          sudo apt-get update && sudo apt-get install -y strace kiwix-tools nginx-light zim-tools
           bash .ci/run
       - if: runner.os != 'Linux'
         run: python scripts/dev.py test

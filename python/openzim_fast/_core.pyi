@@ -14,7 +14,9 @@ __all__ = [
     "Found",
     "FullText",
     "Held",
+    "Inline",
     "Interrupted",
+    "LaidOut",
     "Language",
     "LinkGraph",
     "Misspellings",
@@ -86,6 +88,7 @@ class Language:
     def code(self) -> str: ...
     def content_words(self, query: str) -> list[str]: ...
     def missing_from(self, text: str, words: Sequence[str]) -> list[str]: ...
+    def marked(self, text: str, query: str) -> list[tuple[str, bool]]: ...
     def is_stop_word(self, word: str) -> bool: ...
     def stem(self, word: str) -> str: ...
 
@@ -235,6 +238,22 @@ class Anchor:
     is_definition: bool
 
 @final
+class Inline:
+    text: str
+    path: str | None
+    fragment: str
+    url: str | None
+    is_image: bool
+
+@final
+class LaidOut:
+    kind: str
+    id: str
+    level: int
+    prefix: str
+    cells: list[list[Inline]]
+
+@final
 class Page:
     id: int
     path: str
@@ -258,6 +277,7 @@ class Page:
     def definition(
         self, id: str, *, links: bool = False
     ) -> tuple[Anchor, tuple[str, list[tuple[int, int, str]]]] | None: ...
+    def layout(self) -> list[LaidOut]: ...
     def lead(self, most_blocks: int | None) -> str: ...
     def infobox(self) -> list[tuple[str, str]]:
         """Each row's label and value."""

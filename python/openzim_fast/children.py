@@ -1,6 +1,7 @@
 """A child process that takes one marshalled request at a time, and gives a result or a failure for each."""
 
 import marshal
+import os
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
@@ -20,10 +21,12 @@ class Child:
         )
         self._requests, self._replies = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
         self.has_answered = False
+        self._parent = os.getpid()
 
     @property
     def is_alive(self) -> bool:
-        return self._process.poll() is None
+        """To a forked process it is not, as the two would read each other's replies."""
+        return self._parent == os.getpid() and self._process.poll() is None
 
     def exchange(self, request: bytes) -> tuple[Any, str | None]:
         try:
@@ -38,6 +41,8 @@ class Child:
         return result, failure
 
     def stop(self) -> None:
+        if self._parent != os.getpid():
+            return
         self._process.kill()
         with suppress(OSError), self._process:
             pass

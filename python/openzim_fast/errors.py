@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from openzim_fast import _core
+from openzim_fast.system import limit_behind
 
 
 class ZimError(Exception):
@@ -54,6 +55,12 @@ class ArchiveError(ZimError):
         self.damage = damage
 
 
+class LimitReached(ArchiveError):
+    """The archive is sound, as far as is known."""
+
+    code = "resource_limit"
+
+
 class Cancelled(Exception):
     """Nobody waits for this call any more. It is no `ZimError`, so that nothing takes it for one part's failure."""
 
@@ -67,6 +74,8 @@ def as_zim_error(error: Exception, archive: str, entry: str = "") -> ZimError:
         return ArchiveError(
             f"An index of {archive} is damaged. Try again shortly, or run `openzim-fast doctor`.", archive=archive
         )
+    if isinstance(error, OSError) and (limit := limit_behind(error)):
+        return LimitReached(f"{archive} could not be used, because {limit}.", archive=archive)
     if isinstance(error, OSError):
         return ArchiveError(f"{archive} cannot be read: {error}. Check the file and its disk.", archive=archive)
     return ArchiveError(f"{archive} is damaged: {error}. Download it again.", archive=archive, damage=str(error))

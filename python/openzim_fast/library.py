@@ -10,6 +10,7 @@ from openzim_fast.context import Context, run
 from openzim_fast.errors import ZimError
 from openzim_fast.operations import ask, batches, browse, commands, health, questions, read, search, topics
 from openzim_fast.operations import links as linking
+from openzim_fast.operations.layout import layout
 from openzim_fast.operations.paging import MOST_ITEMS, Paging, check_limit, check_paging
 from openzim_fast.operations.read import BINARY_LIMIT
 from openzim_fast.parameters import Parameters
@@ -24,6 +25,7 @@ from openzim_fast.results import (
     Binary,
     Choices,
     Hit,
+    Layout,
     Link,
     Listing,
     Match,
@@ -43,7 +45,7 @@ PathLike = str | os.PathLike[str]
 
 
 class Library:
-    """A set of ZIM archives, given as files or folders. Safe to share between threads.
+    """A set of ZIM archives, given as files or folders, or else in the default folder. Safe to share between threads.
 
     Each `archive` argument is a stem, a file name or a full path. `None` means all of them.
     Each `name` is a title, a path, a citation or a URL, spelled in any reasonable way.
@@ -51,7 +53,7 @@ class Library:
 
     def __init__(
         self,
-        paths: PathLike | Iterable[PathLike],
+        paths: PathLike | Iterable[PathLike] = (),
         settings: Settings | None = None,
         parameters: Parameters | None = None,
     ) -> None:
@@ -221,6 +223,15 @@ class Library:
     def outline(self, name: str, archive: str | None = None, *, preview: int = 0) -> Outline:
         """With `preview`, each heading brings that many characters of its text, and the page's length is counted."""
         return self._on_page(name, archive, partial(read.outline, preview=preview))
+
+    def layout(self, name: str, archive: str | None = None) -> Layout:
+        """The whole entry as blocks, with their links and images."""
+        return self._on_page(name, archive, layout)
+
+    def marked(self, text: str, *, query: str, archive: str) -> list[tuple[str, bool]]:
+        """`text` in pieces, each with whether it is a word of `query` in that archive's language."""
+        cited = self.services.catalog.latest.cited(archive) if query else []
+        return cited[0].language.marked(text, query) if cited else [(text, False)]
 
     def binary(self, name: str | Match, archive: str | None = None, *, limit: int = BINARY_LIMIT) -> Binary:
         entry = name.cite_id if isinstance(name, Match) else name

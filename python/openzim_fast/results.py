@@ -1,7 +1,7 @@
 """What do the operations return? Plain values, which every face renders in its own way."""
 
 import re
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 from urllib.parse import quote
 
 from msgspec import Struct, field
@@ -169,6 +169,35 @@ class Article(Result, kw_only=True):
     tables: list[TableRows] = field(default_factory=list)
 
 
+class Inline(Result, kw_only=True):
+    """A stretch of text, a link or an image."""
+
+    text: str
+    path: str | None = None
+    """Of the entry that it leads to or shows."""
+    fragment: str = ""
+    url: str | None = None
+    """Where it leads out of the archive."""
+    image_type: str | None = None
+
+
+class Block(Result, kw_only=True):
+    kind: str
+    """heading, paragraph, item, code, fact, header, row, aside or source."""
+    id: str
+    level: int
+    prefix: str
+    """Its indent, quote sign and list marker."""
+    cells: list[list[Inline]]
+    """Only a table's row has more than one."""
+
+
+class Layout(Result, kw_only=True):
+    match: Match
+    language: str
+    blocks: list[Block]
+
+
 class Binary(Result, kw_only=True):
     match: Match
     data: bytes
@@ -217,7 +246,7 @@ class Advice(Result, kw_only=True):
     options: list[str] = field(default_factory=list)
 
 
-Row = dict[str, object]
+Row = dict[str, Any]
 
 
 class Stage(Result, kw_only=True):
@@ -248,7 +277,7 @@ def attach_notes(result: object, notes: list[str]) -> None:
     match result:
         case Match() | Listing() | Answer() | Choices(match=None):
             result.notes = notes
-        case Article() | Topic() | Outline() | Binary() | Choices():
+        case Article() | Topic() | Outline() | Layout() | Binary() | Choices():
             attach_notes(result.match, notes)
         case list():
             for each in result:

@@ -29,7 +29,7 @@ class Services:
         self.presets = Presets(settings.presets_override_path)
         self.misspellings = _misspellings(settings.query_rewrite) if settings.query_rewrite.enabled else None
         self.page_cache = _core.PageCache(settings.cache.max_bytes if settings.cache.enabled else 0)
-        self.catalog = Catalog(paths, Common(settings, self.presets, self.page_cache))
+        self.catalog = Catalog(list(paths), Common(settings, self.presets, self.page_cache))
         self.indexes = IndexStore(settings, self.catalog)
         self.name_cache = NameCache(settings.smart_retrieval)
         self.reranker = Reranker(settings, parameters, self.counters)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -10,11 +11,13 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from openzim_fast.errors import ConfigError
+from openzim_fast.system import expanded
 
 PREFIX = "OPENZIM_MCP_"
 Count = Annotated[int, Meta(ge=1)]
 Size = Annotated[int, Meta(ge=0, le=2**62)]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
+_VARIABLE = re.compile(r"\$\w+|\$\{.*?\}|%\w+%")
 _BOOLEANS = {
     "yes": "true",
     "on": "true",
@@ -70,6 +73,7 @@ class RateLimit(Struct, frozen=True):
     enabled: bool = True
     requests_per_second: Annotated[float, Meta(gt=0)] = 20
     burst_size: Annotated[int, Meta(ge=2)] = 40
+    max_wait_seconds: Seconds = 15
 
 
 class Reranker(Struct, frozen=True):
@@ -90,6 +94,7 @@ class Logging(Struct, frozen=True):
 
 
 class Settings(Struct, frozen=True):
+    archives_dir: str | None = None
     tool_mode: Literal["simple", "advanced", "classic"] = "simple"
     transport: Literal["stdio", "http"] = "stdio"
     host: str = "127.0.0.1"
@@ -123,14 +128,24 @@ class Settings(Struct, frozen=True):
         if _BOOLEANS.get(off := named.get("OPENZIM_RERANKER_DISABLE", "").lower(), off) in ("1", "true"):
             named[f"{PREFIX}ML__RERANKER__ENABLED"] = "false"
         for name, value in named.items():
-            if name.startswith(PREFIX):
+            # Templates and settings forms leave values empty. A token that went missing must not open the server.
+            if name.startswith(PREFIX) and (value.strip() or name == f"{PREFIX}AUTH_TOKEN"):
                 _set(tree, name, value)
         return msgspec.convert(tree, cls)
 
     @property
+    def archives_folder(self) -> Path:
+        """What is served when no path is given."""
+        if self.archives_dir:
+            return expanded(self.archives_dir)
+        import platformdirs
+
+        return platformdirs.user_data_path("openzim-fast", appauthor=False) / "archives"
+
+    @property
     def cache_dir(self) -> Path:
         if self.cache.dir:
-            return Path(self.cache.dir).expanduser()
+            return expanded(self.cache.dir)
         import platformdirs
 
         return platformdirs.user_cache_path("openzim-fast", appauthor=False)
@@ -147,9 +162,11 @@ def _set(tree: dict[str, Any], name: str, value: str) -> None:
     for group in groups:
         tree = tree.setdefault(group, {})
     text = value.strip()
+    if key.endswith(("dir", "path")) and (unset := _VARIABLE.match(str(expanded(text)))):
+        raise ConfigError(f"{name}={value!r} starts with {unset[0]}, which is not set. Write the path out.")
     try:
         if kind == list[str] or (isinstance(kind, type) and issubclass(kind, Struct)):
-            tree[key] = msgspec.to_builtins(msgspec.json.decode(text or "[]", type=kind))
+            tree[key] = msgspec.to_builtins(msgspec.json.decode(text, type=kind))
         elif kind is bool:
             tree[key] = msgspec.convert(_BOOLEANS.get(text.lower(), text), bool, strict=False)
         elif kind in (str, str | None):
@@ -168,7 +185,7 @@ def read_user_file(path: str | None, what: str) -> str | None:
     if not path:
         return None
     try:
-        text = Path(path).expanduser().read_text(encoding="utf-8-sig")
+        text = expanded(path).read_text(encoding="utf-8-sig")
     except OSError as error:
         raise ConfigError(f"The {what} file {path} cannot be read: {error.strerror}. Check the path.") from error
     except UnicodeDecodeError as error:

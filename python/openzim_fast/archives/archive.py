@@ -13,6 +13,7 @@ from openzim_fast.content.sites import Presets, Site
 from openzim_fast.errors import ArchiveError, as_zim_error, reading
 from openzim_fast.once import once
 from openzim_fast.settings import Settings
+from openzim_fast.system import shown
 
 _METADATA_LIMIT = 1 << 20
 _LONGEST_NAME = 200
@@ -139,7 +140,7 @@ class Archive:
     @once
     def name_words(self) -> list[str]:
         """The words by which a question may name it, as "python" names Python's documentation."""
-        name = f"{self.metadata.get('Title', '')} {self.metadata.get('Name', '') or self.file.stem}"
+        name = f"{self.metadata.get('Title', '')} {self.metadata.get('Name', '') or shown(self.file.stem)}"
         words = self.language.content_words(name[:_LONGEST_NAME].replace("_", " "))
         return [word for word in words if word[0].isalpha() and word not in (self.language.code, *_FLAVOURS)]
 
@@ -156,7 +157,7 @@ class Archive:
     @once
     def book_name(self) -> str:
         """As libkiwix names a book after its file: lowercase, unaccented, with "_" for " " and "plus" for "+"."""
-        letters = unicodedata.normalize("NFD", self.file.stem.lower().replace(" ", "_").replace("+", "plus"))
+        letters = unicodedata.normalize("NFD", shown(self.file.stem).lower().replace(" ", "_").replace("+", "plus"))
         return unicodedata.normalize("NFC", "".join(c for c in letters if unicodedata.category(c)[0] != "M"))
 
     def url(self, path: str, section_id: str = "") -> str | None:

@@ -9,12 +9,14 @@ from msgspec.structs import replace
 
 from openzim_fast.archives import editions
 from openzim_fast.archives.archive import Archive
+from openzim_fast.archives.files import Found
 from openzim_fast.archives.stamps import Stamps
 from openzim_fast.errors import ArchiveError, InvalidRequest
 from openzim_fast.file_names import undated, without_ending
 from openzim_fast.notices import ArchiveDamaged, ArchiveSkipped, Notice
 from openzim_fast.once import once
 from openzim_fast.results import ArchiveInfo
+from openzim_fast.system import shown
 
 _MOST_LISTED = 30
 _MOST_PROBLEMS = 5
@@ -36,8 +38,19 @@ class Selection(NamedTuple):
 
 
 class Snapshot:
-    def __init__(self, roots: Sequence[Path], slots: Sequence[Slot], former_names: Mapping[str, Path]) -> None:
+    def __init__(
+        self,
+        roots: Sequence[Path],
+        slots: Sequence[Slot],
+        former_names: Mapping[str, Path],
+        found: Found,
+        get_flag: str = "",
+    ) -> None:
+        """`get_flag` is what makes `get` download into these folders."""
+        self._get_flag = get_flag
         self.slots = slots
+        self.folder_problems = [*found.missing, *found.passed_over]
+        self._missing = found.missing
         self.readable = [slot.archive for slot in slots if slot.archive]
         """Every edition of every archive."""
         self._roots, self._former_names = roots, former_names
@@ -45,6 +58,15 @@ class Snapshot:
     @once
     def _newer_editions(self) -> dict[Archive, list[Archive]]:
         return editions.newer_editions(self.readable)
+
+    @property
+    def how_to_fill(self) -> str:
+        """For when there is no archive."""
+        where = ", ".join(map(shown, self._roots))
+        advice = (
+            f"Copy one there, or run `openzim-fast get wikipedia{self._get_flag}` to choose one. No restart is needed."
+        )
+        return " ".join([f"There are no .zim files in {where}.", *self.folder_problems[:_MOST_PROBLEMS], advice])
 
     def infos(self) -> list[ArchiveInfo]:
         answering = editions.current(self.readable, self._newer_editions)
@@ -68,18 +90,16 @@ class Snapshot:
             raise InvalidRequest(advice, "unknown_archive")
         archives, skipped = self._current_editions([slot.archive for slot in slots if slot.archive])
         skipped += (ArchiveSkipped(slot.info.problem) for slot in slots if slot.info.problem)
+        skipped += map(ArchiveSkipped, () if name else self._missing)
         del skipped[_MOST_PROBLEMS:]
         if name and len(archives) > 1:
             advice = f'"{name[:200]}" could mean several archives. Use one of: {_listed(archives)}.'
             raise InvalidRequest(advice, "unknown_archive")
         if archives:
             return Selection(archives, skipped)
-        if skipped:
+        if slots:
             raise ArchiveError(" ".join(map(str, skipped)))
-        where = ", ".join(map(str, self._roots))
-        raise InvalidRequest(
-            f"There are no .zim files in {where}. Put one there; no restart is needed.", "missing_archive"
-        )
+        raise InvalidRequest(self.how_to_fill, "missing_archive")
 
     def _current_editions(self, archives: list[Archive]) -> Selection:
         if len(archives) < 2 or not self._newer_editions:

@@ -5,10 +5,12 @@ holds the GIL, so one slow search would freeze every other call.
 """
 
 import atexit
+import errno
 import marshal
 import os
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,8 @@ from openzim_fast.children import Child, ChildEnded
 from openzim_fast.errors import Cancelled, ConfigError
 
 _COMMAND = (sys.executable, "-P", str(Path(__file__).with_name("search_worker.py")))
+# By SIGKILL, which is how a system that is out of memory ends a process.
+_KILLED = -9
 _MOST_WORKERS = max(4, min(os.cpu_count() or 1, 8))
 
 
@@ -31,6 +35,8 @@ def _exchange(worker: Child, request: bytes) -> tuple[Any, str | None]:
         # A crash ends it with a signal. Status 1 is Python's, for a failed import.
         if error.status == 1 and not worker.has_answered:
             raise ConfigError("libzim does not start. Reinstall it: pip install --force-reinstall libzim.") from error
+        if error.status == _KILLED:
+            raise OSError(errno.ENOMEM, "libzim's process was killed") from error
         raise WorkerError("libzim crashed or hung on it") from error
 
 
@@ -38,42 +44,76 @@ class _Pool:
     """Starts a worker only when all others are busy."""
 
     def __init__(self) -> None:
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
         self._idle: list[Child] = []
-        self._generation = 0
+        self._busy: dict[Child, list[int]] = {}
+        """Each with the archives that it is to close when it is done."""
         self._lock = threading.Lock()
         self._places = threading.Semaphore(_MOST_WORKERS)
 
     def call(self, request: tuple[str | int, ...], deadline: _core.Deadline) -> Any:
-        message = marshal.dumps(request)
         with self._places:
             if deadline.is_cancelled:
                 raise Cancelled
-            with self._lock:
-                worker, generation = self._idle.pop() if self._idle else None, self._generation
-            if worker is None or not worker.is_alive:
-                worker = Child(_COMMAND)
-            try:
-                result, failure = _exchange(worker, message)
-            except BaseException:
-                # Even after Ctrl-C, as its reply would be taken for the next call's.
-                worker.stop()
-                raise
-            with self._lock:
-                if generation == self._generation:
-                    self._idle.append(worker)
-                else:
-                    worker.stop()
+            result, failure = self._use(self._take(), request)
         if failure:
             raise WorkerError(failure)
         return result
 
-    def retire(self) -> None:
-        """Ends all workers, so that they let go of files that were deleted or replaced."""
+    def _take(self) -> Child:
         with self._lock:
-            self._generation += 1
+            worker = self._idle.pop() if self._idle else None
+            if worker is None or not worker.is_alive:
+                worker = Child(_COMMAND)
+            self._busy[worker] = []
+            return worker
+
+    def _use(self, worker: Child, request: tuple[str | int, ...]) -> tuple[Any, str | None]:
+        try:
+            reply = _exchange(worker, marshal.dumps(request))
+            while (serial := self._next_to_close(worker)) is not None:
+                _exchange(worker, marshal.dumps(_closing(serial)))
+        except BaseException:
+            # Even after Ctrl-C, as its reply would be taken for the next call's.
+            worker.stop()
+            with self._lock:
+                del self._busy[worker]
+            raise
+        return reply
+
+    def _next_to_close(self, worker: Child) -> int | None:
+        """If there is none, the worker is idle again."""
+        with self._lock:
+            if self._busy[worker]:
+                return self._busy[worker].pop()
+            del self._busy[worker]
+            self._idle.append(worker)
+            return None
+
+    def close_archive(self, serial: int) -> None:
+        """Makes each worker let go of a file that was deleted or replaced. It keeps the others open."""
+        with self._lock:
+            idle, self._idle = self._idle, []
+            for serials in self._busy.values():
+                serials.append(serial)
+            self._busy.update((worker, []) for worker in idle)
+        for worker in idle:
+            with suppress(WorkerError, OSError):
+                self._use(worker, _closing(serial))
+
+    def stop(self) -> None:
+        with self._lock:
             while self._idle:
                 self._idle.pop().stop()
 
 
+def _closing(serial: int) -> tuple[str | int, ...]:
+    return "", serial, "close", "", 0
+
+
 POOL = _Pool()
-atexit.register(POOL.retire)
+atexit.register(POOL.stop)
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=POOL.start_afresh)

@@ -1,6 +1,7 @@
 """The command line. It imports the server only to serve."""
 
 import gc
+import io
 import os
 import sys
 from argparse import Namespace
@@ -9,6 +10,7 @@ from openzim_fast import logs
 from openzim_fast.errors import ZimError
 from openzim_fast.render.fence import inert
 from openzim_fast.settings import Settings
+from openzim_fast.system import allow_more_open_files
 
 
 def _arguments() -> Namespace:
@@ -22,7 +24,11 @@ def _arguments() -> Namespace:
 
 
 def main() -> None:
+    # Titles come in every script, and on Windows a pipe would be written in cp1252.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     arguments = _arguments()
+    allow_more_open_files()
     logs.to_stderr("info")
     try:
         settings = Settings.from_env()

@@ -27,9 +27,8 @@ def _build_with_bar(derived: Derived[Any], given: Namespace, deadline: float) ->
     from tqdm import tqdm
 
     progress = _core.Progress()
-    # A log has no use for ten lines a second.
-    interval = 0.1 if sys.stderr.isatty() else 10
-    bar = tqdm(desc=derived.label, unit="", unit_scale=True, smoothing=0, mininterval=interval, disable=given.quiet)
+    is_hidden = given.quiet or not sys.stderr.isatty()
+    bar = tqdm(desc=derived.label, unit="", unit_scale=True, smoothing=0, disable=is_hidden)
     with ThreadPoolExecutor(1) as pool, bar:
         future = pool.submit(derived.build, progress, force=given.force)
         try:

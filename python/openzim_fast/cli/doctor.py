@@ -2,14 +2,18 @@
 
 import math
 import os
+import tempfile
 from argparse import Namespace
 from functools import partial
+from typing import Any
 
 from openzim_fast import _core
 from openzim_fast.archives import checksum
 from openzim_fast.archives.archive import Archive
 from openzim_fast.context import run
 from openzim_fast.errors import ArchiveError, reading
+from openzim_fast.indexes import folder
+from openzim_fast.indexes.derived import Derived
 from openzim_fast.indexes.store import Indexes
 from openzim_fast.library import Library
 from openzim_fast.models.store import DEFAULTS, ModelStore, embedder_for, named
@@ -18,7 +22,7 @@ from openzim_fast.render.fence import inert
 from openzim_fast.render.lines import size
 from openzim_fast.services import Services
 from openzim_fast.settings import Settings
-from openzim_fast.states import IndexState, ModelState
+from openzim_fast.states import IndexState, IndexStatus, ModelState
 
 # Of an archive of text, as measured with the English embedder.
 _BYTES_PER_CORE_MINUTE = 1_800_000
@@ -39,37 +43,46 @@ class _Report:
         self.has_problem = True
 
 
-def _describe(archive: Archive, services: Services) -> list[str]:
+def _check_archive(archive: Archive, services: Services, report: _Report) -> None:
     # Reading a large archive through would take minutes.
     if archive.zim.size <= services.settings.index.auto_max_bytes:
         with reading(archive.name):
             if not checksum.check(archive.parts).holds:
                 raise _core.Damaged("its checksum does not match")
+    else:
+        report.lines.append("  checksum: not tested, as it is over OPENZIM_MCP_INDEX__AUTO_MAX_BYTES")
     indexes = services.indexes.of(archive)
-    return [
-        f"{archive.page_count} pages, language {archive.language.code}, read as {archive.site.type}",
-        f"own full-text index: {indexes.own.state}",
-        *(f"{derived.kind.label}: {derived.status(check=True)}" for derived in indexes.all()),
-        *_vectors(indexes, services),
-    ]
+    report.lines.append(f"  {archive.page_count} pages, language {archive.language.code}, read as {archive.site.type}")
+    report.lines.append(f"  own full-text index: {indexes.own.state}")
+    for derived in indexes.all():
+        _add_status(derived, derived.status(check=True), report)
+    _check_vectors(indexes, services, report)
+    if run(services, partial(has_little_text, archive)):
+        report.problem(_LITTLE_TEXT, "  ")
 
 
-def _vectors(indexes: Indexes, services: Services) -> list[str]:
-    rows = []
-    for derived in indexes.vectors.values():
-        status = derived.status(check=True)
+def _add_status(derived: Derived[Any], status: IndexStatus, report: _Report) -> None:
+    if status.state is IndexState.DAMAGED:
+        report.problem(f"its {derived.kind.label} is damaged. Run {derived.command}.", "  ")
+    else:
+        report.lines.append(f"  {derived.kind.label}: {status}")
+
+
+def _check_vectors(indexes: Indexes, services: Services, report: _Report) -> None:
+    built = {derived: derived.status(check=True) for derived in indexes.vectors.values()}
+    built = {derived: status for derived, status in built.items() if status.state is not IndexState.MISSING}
+    for derived, status in built.items():
         if status.state is IndexState.READY and (index := derived.peek()):
             rest = "" if index.is_complete else f" so far; run {derived.command} to go on"
-            rows.append(f"{derived.kind.label}: {index.count} passages{rest}")
-        elif status.state is not IndexState.MISSING:
-            rows.append(f"{derived.kind.label}: {status}")
-    if rows or not services.reranker.runner.is_available:
-        return rows
-    model = embedder_for(indexes.archive.language.code)
+            report.lines.append(f"  {derived.kind.label}: {index.count} passages{rest}")
+        else:
+            _add_status(derived, status, report)
+    if built or not services.reranker.runner.is_available:
+        return
+    command = indexes.vectors[embedder_for(indexes.archive.language.code)].command
     minutes = math.ceil(indexes.archive.zim.size / (_BYTES_PER_CORE_MINUTE * (os.cpu_count() or 1)))
-    if minutes > _MOST_SUGGESTED_MINUTES:
-        return ["vector index: not built"]
-    return [f"vector index: not built; {indexes.vectors[model].command} adds search by meaning, in about {minutes} min"]
+    advice = f"; {command} adds search by meaning, in about {minutes} min" if minutes <= _MOST_SUGGESTED_MINUTES else ""
+    report.lines.append(f"  vector index: not built{advice}")
 
 
 def _check_archives(services: Services, report: _Report) -> None:
@@ -77,18 +90,27 @@ def _check_archives(services: Services, report: _Report) -> None:
     for info in snapshot.infos():
         report.lines.append(f"{info.name} ({size(info.size_bytes)})")
         try:
-            archive = snapshot.one(info.path)
-            report.lines += (f"  {row}" for row in _describe(archive, services))
-            if run(services, partial(has_little_text, archive)):
-                report.problem(_LITTLE_TEXT, "  ")
+            _check_archive(snapshot.one(info.name), services, report)
         except ArchiveError as error:
             report.problem(error, "  ")
         if info.superseded_by:
             report.lines.append(f"  an older edition of {info.superseded_by}, used only when named")
-    if not snapshot.slots:
-        report.problem("no .zim files were found.")
-    for warning in services.unused_presets():
-        report.problem(warning)
+    for problem in (
+        *(snapshot.folder_problems if snapshot.slots else [snapshot.how_to_fill]),
+        *services.unused_presets(),
+    ):
+        report.problem(problem)
+
+
+def _check_cache(settings: Settings, report: _Report) -> None:
+    report.lines.append(f"Cache folder: {settings.cache_dir}")
+    try:
+        folder.of(settings).mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder.of(settings), buffering=0) as trial:
+            trial.write(b"\0")
+    except OSError as error:
+        advice = "Indexes are then built again at each start. Set OPENZIM_MCP_CACHE__DIR to another folder."
+        report.problem(f"it cannot be written to ({error.strerror}). {advice}", "  ")
 
 
 def _check_models(services: Services, report: _Report) -> None:
@@ -111,7 +133,7 @@ def _check_models(services: Services, report: _Report) -> None:
 def doctor(given: Namespace, settings: Settings) -> int:
     services, report = Library(given.paths, settings).services, _Report()
     _check_archives(services, report)
-    report.lines.append(f"Cache folder: {settings.cache_dir}")
+    _check_cache(settings, report)
     _check_models(services, report)
     print(inert("\n".join(report.lines)))
     return 1 if report.has_problem else 0

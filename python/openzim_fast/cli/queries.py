@@ -1,4 +1,4 @@
-"""`ask`, `search`, `read` and `demo`: the library's answers, for a person or as JSON."""
+"""`ask`, `search`, `read`, `list` and `demo`: the library's answers, for a person or as JSON."""
 
 import sys
 from argparse import Namespace
@@ -6,7 +6,7 @@ from argparse import Namespace
 from msgspec.structs import replace
 
 from openzim_fast.library import Library
-from openzim_fast.render import fence, markdown, trace
+from openzim_fast.render import fence, lines, markdown, trace
 from openzim_fast.results import Article, Hit, Listing
 from openzim_fast.settings import Settings
 
@@ -20,7 +20,7 @@ def _library(paths: list[str], settings: Settings) -> Library:
 
 
 def _print(text: str) -> int:
-    sys.stdout.buffer.write(f"{text.rstrip()}\n".encode())
+    print(text.rstrip())
     return 0
 
 
@@ -55,6 +55,14 @@ def search(given: Namespace, settings: Settings) -> int:
 def read(given: Namespace, settings: Settings) -> int:
     with _library(given.paths, settings) as library:
         return _show(library.read(given.query, given.archive, section=given.section), given)
+
+
+def list_archives(given: Namespace, settings: Settings) -> int:
+    with _library(given.paths, settings) as library:
+        archives = library.archives()
+        if given.json:
+            return _print(fence.to_json(archives))
+        return _print(fence.inert("\n".join(map(lines.item, archives)) or library.services.catalog.latest.how_to_fill))
 
 
 def demo(given: Namespace, settings: Settings) -> int:

@@ -1,4 +1,4 @@
-"""`openzim-fast DIR_OR_FILE...`"""
+"""`openzim-fast serve`, which is also what runs when no command is given."""
 
 import logging
 import threading
@@ -39,11 +39,13 @@ def serve(arguments: Namespace, settings: Settings) -> int:
             settings.transport,
             settings.tool_mode,
         )
+        if not library.services.catalog.latest.slots:
+            log.warning("%s", library.services.catalog.latest.how_to_fill)
         threading.Thread(target=_tidy_up, args=(library,), daemon=True).start()
         if settings.transport == "http":
             from openzim_fast.server import http
 
-            http.serve(library)
+            http.serve(library, arguments.paths)
         else:
             from openzim_fast.server import stdio
 

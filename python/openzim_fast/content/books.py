@@ -1,6 +1,7 @@
 """What text does a PDF or an EPUB hold? Each becomes HTML parts for the one HTML parser."""
 
 import io
+import os
 import posixpath
 import sys
 from pathlib import Path
@@ -8,6 +9,8 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 import msgspec
+
+from openzim_fast.system import limit_behind
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -35,11 +38,18 @@ def _pdf(data: bytes) -> list[Part]:
 
     # A process for each file, because PDFium is not thread-safe, and so that one which crashes,
     # hangs or inflates without end costs only itself.
-    command = [sys.executable, "-P", str(Path(__file__).with_name("pdf_worker.py")), str(INFLATE_LIMIT)]
+    command = [
+        sys.executable,
+        "-P",
+        str(Path(__file__).with_name("pdf_worker.py")),
+        *map(str, (INFLATE_LIMIT, PDF_SECONDS, os.getpid())),
+    ]
     try:
         done = subprocess.run(command, input=data, capture_output=True, timeout=PDF_SECONDS, check=False)
     except subprocess.TimeoutExpired as error:
         raise BookError(f"the PDF took over {PDF_SECONDS} s to read, which is the limit") from error
+    except OSError as error:
+        raise BookError(limit_behind(error) or f"the PDF reader did not start ({error.strerror})") from error
     if done.returncode:
         raise BookError("the PDF is broken, or needs over 1 GiB of memory, which is the limit")
     result = msgspec.json.decode(done.stdout, type=list[Part] | str)

@@ -7,14 +7,19 @@ import ctypes
 import html
 import json
 import math
+import os
 import re
 import sys
+import threading
+import time
 from typing import Any, NamedTuple
 
 import pypdfium2
 from pypdfium2 import raw
 
 MEMORY_LIMIT = 1 << 30
+WATCH_SECONDS = 0.2
+GRACE_SECONDS = 5
 # Distances are in units of the font size. They are judged by eye, on the output of TeX and of Chromium.
 SLIGHT_SHIFT = 0.08
 """In a smaller font, this far off the baseline is an exponent or an index."""
@@ -194,7 +199,18 @@ def parts(data: bytes, text_limit: int) -> list[tuple[str, str, str]] | str:
     return found
 
 
+def end_with_parent(parent: int, seconds: float) -> None:
+    """The parent enforces the time limit, unless it has been killed. PDFium lets other threads run."""
+    deadline = time.monotonic() + seconds + GRACE_SECONDS
+    # On Windows a process is never given another parent.
+    while time.monotonic() < deadline and (sys.platform == "win32" or os.getppid() == parent):
+        time.sleep(WATCH_SECONDS)
+    os._exit(1)
+
+
 def main() -> None:
+    limit, seconds, parent = sys.argv[1:]
+    threading.Thread(target=end_with_parent, args=(int(parent), float(seconds)), daemon=True).start()
     if sys.platform == "linux":
         import resource
 
@@ -202,7 +218,7 @@ def main() -> None:
         if hard == resource.RLIM_INFINITY or hard > MEMORY_LIMIT:
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, hard))
     try:
-        result = parts(sys.stdin.buffer.read(), int(sys.argv[1]))
+        result = parts(sys.stdin.buffer.read(), int(limit))
     except pypdfium2.PdfiumError as error:
         locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
         result = "the PDF is encrypted" if locked else f"the PDF is broken ({str(error).rstrip('.')})"

@@ -5,6 +5,7 @@ import logging
 import os
 import shlex
 import shutil
+import sys
 import threading
 import time
 import uuid
@@ -21,12 +22,24 @@ from openzim_fast.indexes import folder
 from openzim_fast.indexes.kinds import IndexKind, Skipped, T
 from openzim_fast.settings import Settings
 from openzim_fast.states import IndexState, IndexStatus
+from openzim_fast.system import limit_behind, shown
 
 log = logging.getLogger(__name__)
 
 # Each build takes all cores and much memory, so they run one at a time.
 _BUILD_SLOT = threading.Lock()
 _RUNNING: dict[threading.Thread, _core.Progress] = {}
+
+
+def _forget_builds() -> None:
+    """In a forked process, which has none of its parent's threads."""
+    global _BUILD_SLOT
+    _BUILD_SLOT = threading.Lock()
+    _RUNNING.clear()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_forget_builds)
 
 
 @atexit.register
@@ -126,7 +139,7 @@ class Derived(Generic[T]):
 
     @property
     def command(self) -> str:
-        return f"`openzim-fast build {self.kind.command}{self.kind.flags} {shlex.quote(str(self._archive.file))}`"
+        return f"`openzim-fast build {self.kind.command}{self.kind.flags} {shlex.quote(shown(self._archive.file))}`"
 
     def build(self, progress: _core.Progress, *, force: bool = False) -> Skipped:
         """Builds in this thread and saves the index. Raises `_core.Damaged` rather than save what damage has shaped."""
@@ -219,7 +232,7 @@ class Derived(Generic[T]):
         except _core.Interrupted:
             pass
         except (_core.CoreError, OSError) as error:
-            self.failure = str(error)
+            self.failure = (isinstance(error, OSError) and limit_behind(error)) or str(error)
             outcome = "is kept in memory only" if self._index else "could not be built"
             advice = " Check the cache folder, or set OPENZIM_MCP_CACHE__DIR." if isinstance(error, OSError) else ""
             log.warning("The %s %s: %s.%s", self.label, outcome, error, advice)

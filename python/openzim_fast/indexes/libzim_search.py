@@ -15,10 +15,10 @@ _SHORTEST_PREFIX = 3
 log = logging.getLogger(__name__)
 
 
-def release_files() -> None:
+def release_file(archive: Archive) -> None:
     from openzim_fast.archives.workers import POOL
 
-    POOL.retire()
+    POOL.close_archive(archive.zim.serial)
 
 
 class LibzimSearch:

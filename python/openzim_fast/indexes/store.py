@@ -14,7 +14,7 @@ from openzim_fast.errors import ArchiveError, reading
 from openzim_fast.indexes import folder
 from openzim_fast.indexes.derived import Derived
 from openzim_fast.indexes.kinds import LINKS, PASSAGES, TITLES, VECTORS, IndexKind, T
-from openzim_fast.indexes.libzim_search import LibzimSearch, release_files
+from openzim_fast.indexes.libzim_search import LibzimSearch, release_file
 from openzim_fast.models.store import Model
 from openzim_fast.once import once
 from openzim_fast.settings import Settings
@@ -127,7 +127,7 @@ class Indexes:
 
     def close(self) -> None:
         if self._has_used_libzim:
-            release_files()
+            release_file(self.archive)
         for derived in list(self._derived.values()):
             derived.progress.cancel()
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from openzim_fast import _core
 from openzim_fast.indexes.store import Indexes
 from openzim_fast.notices import IndexIncomplete, IndexOutdated, Notice
+from openzim_fast.system import shown
 
 TermStats = int | None
 """How many pages hold a word, or `None` where that is not known. Nothing invents a number."""
@@ -181,7 +182,9 @@ class PostingWords(WordIndex):
         """Where libzim finds them all it ranks them, so that they come as they do in Kiwix."""
         # Its query parser cuts some words that its indexer does not, such as those with a Persian half-space.
         is_plain = all(word.isascii() or word.isalnum() for word in words)
-        if not is_plain or self.lists.fit(words) != "as_in_libzim":
+        # It also opens only files whose paths are UTF-8.
+        file = self._indexes.archive.file
+        if not is_plain or shown(file) != str(file) or self.lists.fit(words) != "as_in_libzim":
             return self.holders(words, limit)
         return LibzimWords(self._indexes, self._deadline).holders(words, limit)
 

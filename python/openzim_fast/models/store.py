@@ -13,6 +13,7 @@ from typing import NamedTuple, Self
 from openzim_fast.errors import ConfigError
 from openzim_fast.models import integrity
 from openzim_fast.settings import Settings
+from openzim_fast.system import expanded
 
 # Raised whenever the same weights would compile to a different graph.
 GRAPH_VERSION = 1
@@ -77,11 +78,11 @@ class ModelStore:
     def of(cls, settings: Settings) -> Self:
         own = settings.ml.reranker.cache_dir
         offline = os.environ.get("HF_HUB_OFFLINE", "").upper() in ("1", "ON", "YES", "TRUE")
-        folder = Path(own).expanduser() if own else settings.cache_dir / "models"
+        folder = expanded(own) if own else settings.cache_dir / "models"
         return cls(folder, may_download=settings.ml.reranker.allow_model_download and not offline)
 
     def location(self, model: Model) -> Path:
-        local = Path(model.id).expanduser()
+        local = expanded(model.id)
         if (local / "model.onnx").is_file():
             return local
         if local.is_dir():
@@ -143,7 +144,7 @@ class ModelStore:
 
     def source(self, model: Model) -> Path:
         """The folder with the model's own files, as the hub has them."""
-        if (local := Path(model.id).expanduser()).is_dir():
+        if (local := expanded(model.id)).is_dir():
             return local
         # huggingface-hub otherwise reports on its environment, in a request of its own.
         os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")

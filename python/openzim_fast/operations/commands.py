@@ -75,6 +75,8 @@ def _operate(request: Request, paging: Paging, context: Context, *, with_links: 
     subject, offset = request.subject, paging.offset
     limit = paging.limit or _DEFAULT_LIMITS.get(request.intent, _DEFAULT_LIMIT)
     match request.intent:
+        case "list_files" if not context.snapshot.slots:
+            return [Advice(message=context.snapshot.how_to_fill)]
         case "list_files":
             return [listing_of(context.snapshot.infos(), offset, limit)]
         case "metadata" | "list_namespaces":

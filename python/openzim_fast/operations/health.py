@@ -14,6 +14,7 @@ from openzim_fast.operations import browse
 from openzim_fast.query import planning
 from openzim_fast.services import Services
 from openzim_fast.states import IndexState, ModelState
+from openzim_fast.system import shown
 
 
 def report(context: Context) -> dict[str, Any]:
@@ -48,7 +49,9 @@ def _warnings(context: Context) -> list[str]:
     services, snapshot = context.services, context.snapshot
     warnings = [slot.info.problem for slot in snapshot.slots if slot.info.problem]
     if not snapshot.slots:
-        warnings.append("No .zim files were found.")
+        warnings.append(snapshot.how_to_fill)
+    else:
+        warnings += snapshot.folder_problems
     warnings += services.unused_presets()
     warnings += (str(ArchiveDamaged(archive.name, archive.damage)) for archive in snapshot.readable if archive.damage)
     warnings += map(str, outdated_indexes(services))
@@ -76,8 +79,8 @@ def verify(context: Context) -> dict[str, Any]:
     metadata, indexes = browse.metadata(archive), context.indexes(archive)
     links = indexes.links.status()
     return {
-        "path": str(archive.file),
-        "name": archive.file.name,
+        "path": shown(archive.file),
+        "name": shown(archive.file.name),
         "is_valid": is_valid,
         "has_checksum": True,
         "checksum": stored,

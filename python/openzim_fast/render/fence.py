@@ -10,7 +10,8 @@ _NAME = "retrieved_archive_content"
 OPEN, CLOSE = f"<{_NAME}>", f"</{_NAME}>"
 OVERHEAD = len(OPEN) + len(CLOSE) + 2
 # Tabs and line feeds are all the control characters that text needs. Others steer terminals.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# A lone surrogate, from a file name that is not UTF-8, cannot be written at all.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _UNESCAPED_IN_JSON = re.compile(b"\x7f|\xc2[\x80-\x9f]")
 
 
@@ -30,9 +31,13 @@ def _without_tags(text: str, *, in_json: bool = False) -> str:
     return _tag_pattern(in_json=in_json).sub("‹", text) if has_bracket else text
 
 
+def without_controls(text: str) -> str:
+    return _CONTROLS.sub("\ufffd", text)
+
+
 def inert(text: str) -> str:
     """The same length of text, which can neither open nor close a fence."""
-    return _without_tags(_CONTROLS.sub("\ufffd", text))
+    return _without_tags(without_controls(text))
 
 
 def to_json(value: object) -> str:

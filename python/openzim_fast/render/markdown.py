@@ -103,7 +103,7 @@ def _framed(result: Result, view: View) -> Framed:
             return _listing(result, view)
         case Outline():
             rows = [lines.heading(each) for each in result.headings]
-            before = _doubt(result.match) if rows else "This article has no sections."
+            before = doubt(result.match) if rows else "This article has no sections."
             return _rows(before, f"{lines.citation(result.match)}\n", rows, view)
         case Choices():
             rows = [lines.option(each, _LONGEST_OPTION) for each in result.options]
@@ -144,7 +144,7 @@ def _rows(before: str, opening: str, rows: list[str], view: View) -> Framed:
     return Framed(before, opening + "\n".join(shown), after)
 
 
-def _doubt(match: Match) -> str:
+def doubt(match: Match) -> str:
     return f'No entry is named "{match.requested_path}". This is the nearest.' if match.confidence < CERTAIN else ""
 
 
@@ -211,7 +211,7 @@ def _content_length(room: int, view: View) -> int:
 
 
 def _article(article: Article, view: View) -> Framed:
-    match, before = article.match, _doubt(article.match)
+    match, before = article.match, doubt(article.match)
     title = f"{match.title} > {article.heading.title}" if article.heading and article.heading.id else match.title
     opening = f"# {title}\n{lines.link(match)}\n\n"
     hint_room = _ROOM_FOR_ARTICLE_HINT if view.is_alone else _ROOM_FOR_SHARED_ARTICLE_HINT
@@ -230,7 +230,7 @@ def _article(article: Article, view: View) -> Framed:
 
 
 def _listing(listing: Listing[Any], view: View) -> Framed:
-    before = _doubt(listing.subject) if listing.subject else ""
+    before = doubt(listing.subject) if listing.subject else ""
     if not listing.items and listing.next_offset is None:
         after = f"There are no more than {listing.total} results." if listing.offset else "Nothing was found."
         return Framed(before, "", after)

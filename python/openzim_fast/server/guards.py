@@ -1,14 +1,15 @@
 """Who may call over HTTP, and how often?"""
 
+import asyncio
+import base64
 import hmac
 import ipaddress
 import time
-from typing import Any
+from contextlib import suppress
 
-from mcp.server import ServerRequestContext
 from mcp.server.transport_security import TransportSecurityMiddleware, TransportSecuritySettings
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from openzim_fast.errors import ConfigError, ZimError
@@ -43,7 +44,7 @@ def _with_ports(host: str) -> list[str]:
 
 
 class Gate:
-    """Checks Host, Origin and the token before the SDK's app sees a request."""
+    """Checks Host, Origin and the token before any route sees a request."""
 
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app
@@ -70,30 +71,49 @@ class Gate:
             header, setting = ("Host", "ALLOWED_HOSTS") if refusal.status_code == 421 else ("Origin", "CORS_ORIGINS")
             message = f"This {header} is not allowed. The operator can list it in OPENZIM_MCP_{setting}."
             return JSONResponse({"error": message}, refusal.status_code)
-        scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        if self._token and not (
-            hmac.compare_digest(token.strip().encode("latin-1"), self._token) and scheme.lower() == "bearer"
-        ):
-            return JSONResponse(
-                {"error": "Send the header Authorization: Bearer TOKEN."}, 401, {"WWW-Authenticate": "Bearer"}
-            )
-        return None
+        if self._token is None or hmac.compare_digest(_token_in(request), self._token):
+            return None
+        if _is_for_programs(request):
+            challenge = {"WWW-Authenticate": "Bearer"}
+            return JSONResponse({"error": "Send the header Authorization: Bearer TOKEN."}, 401, challenge)
+        challenge = {"WWW-Authenticate": 'Basic realm="Any name, and the token as the password", charset="UTF-8"'}
+        return PlainTextResponse("Sign in with any name, and this server's token as the password.", 401, challenge)
+
+
+def _is_for_programs(request: Request) -> bool:
+    return bool(request.scope["path"].startswith(("/mcp", "/api/")))
+
+
+def _token_in(request: Request) -> bytes:
+    """A browser can only send it as a password. It then sends it unasked, so that opens nothing that takes a POST."""
+    scheme, _, credentials = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return credentials.strip().encode("latin-1")
+    if scheme.lower() == "basic" and request.scope["path"] != "/mcp":
+        with suppress(ValueError):
+            return base64.b64decode(credentials).partition(b":")[2]
+    return b""
 
 
 class Throttle:
-    """A token bucket for each client address."""
+    """A token bucket for each client address. A call that finds it empty waits its turn, unless the queue is long."""
 
     def __init__(self, settings: RateLimit) -> None:
         self._settings = settings
         self._buckets = Lru[tuple[float, float]](10_000)
 
-    def __call__(self, context: ServerRequestContext[Any, Any], cost: int) -> None:
-        client = getattr(context.request, "client", None)
-        key, now = client and client.host, time.monotonic()
+    async def __call__(self, request: Request | None, cost: float) -> None:
+        if not self._settings.enabled:
+            return
+        key, now = request and request.client and request.client.host, time.monotonic()
         rate, burst = self._settings.requests_per_second, self._settings.burst_size
         tokens, then = self._buckets.get(key) or (burst, now)
-        tokens = min(burst, tokens + (now - then) * rate)
-        if tokens < cost:
-            wait = round((cost - tokens) / rate + 0.005, 2)
-            raise ZimError(f"Too many calls. Try again in {wait} s.", "rate_limited", retry_after_seconds=wait)
-        self._buckets.put(key, (tokens - cost, now))
+        # What is owed counts below zero, so that each call waits for those before it.
+        tokens = min(burst, tokens + (now - then) * rate) - cost
+        wait = -tokens / rate
+        if (excess := wait - self._settings.max_wait_seconds) > 0:
+            retry = round(excess + 0.005, 2)
+            raise ZimError(f"Too many calls. Try again in {retry} s.", "rate_limited", retry_after_seconds=retry)
+        self._buckets.put(key, (tokens, now))
+        if wait > 0:
+            await asyncio.sleep(wait)

@@ -1,6 +1,9 @@
-"""MCP over Streamable HTTP, on the SDK's own app."""
+"""MCP over Streamable HTTP, on the SDK's own app, with the web page and the JSON API beside it."""
 
+import multiprocessing
 import os
+import signal
+import threading
 from functools import partial
 
 import uvicorn
@@ -13,8 +16,10 @@ from starlette.types import ASGIApp
 
 from openzim_fast import logs
 from openzim_fast.library import Library
+from openzim_fast.server import api, web
 from openzim_fast.server.app import create_server
 from openzim_fast.server.guards import Gate, Throttle, check_exposure
+from openzim_fast.server.sessions import SessionIds
 from openzim_fast.settings import Settings
 
 
@@ -29,16 +34,23 @@ def create_app(library: Library) -> ASGIApp:
         is_ready = any(os.access(root, os.R_OK) for root in library.services.catalog.roots)
         return JSONResponse({"status": "ready" if is_ready else "not ready"}, 200 if is_ready else 503)
 
-    app = create_server(
-        library, Throttle(settings.rate_limit) if settings.rate_limit.enabled else None
-    ).streamable_http_app(
+    throttle = Throttle(settings.rate_limit)
+    routes = [
+        Route("/healthz", alive),
+        Route("/readyz", ready),
+        *api.routes(library, throttle),
+        *web.routes(library, throttle),
+    ]
+    app: ASGIApp = create_server(library, throttle).streamable_http_app(
         json_response=True,
-        # Workers share no memory, so a session would be known to only one of them.
-        stateless_http=settings.stateless_http or settings.workers > 1,
+        json_cancel_on_disconnect=True,
+        stateless_http=True,
         # The gate runs these same checks, on every bind and before the token is looked at.
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
-        custom_starlette_routes=[Route("/healthz", alive), Route("/readyz", ready)],
+        custom_starlette_routes=routes,
     )
+    if not settings.stateless_http and settings.workers == 1:
+        app = SessionIds(app)
     return CORSMiddleware(
         Gate(app, settings),
         allow_origins=[origin.rstrip("/") for origin in settings.cors_origins],
@@ -48,15 +60,22 @@ def create_app(library: Library) -> ASGIApp:
     )
 
 
+def _end_with_parent() -> None:
+    """Or a worker would keep the port after its parent was killed."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        signal.raise_signal(signal.SIGTERM)
+
+
 def _worker_app(paths: list[str], settings: Settings) -> ASGIApp:
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     logs.to_stderr(settings.logging.level)
     return create_app(Library(paths, settings))
 
 
-def serve(library: Library) -> None:
+def serve(library: Library, paths: list[str]) -> None:
     settings = library.settings
     check_exposure(settings)
-    paths = [str(root) for root in library.services.catalog.roots]
     factory = partial(_worker_app, paths, settings) if settings.workers > 1 else partial(create_app, library)
     config = uvicorn.Config(
         factory,

@@ -12,6 +12,7 @@ from openzim_fast.server.arguments import is_placeholder
 from openzim_fast.server.compat import articles
 from openzim_fast.server.compat.encoding import encode
 from openzim_fast.server.tool import Arguments, Budget, Length, Offset, Output, Tool, budget_of, is_viewable, refuse
+from openzim_fast.system import shown
 
 # As in openzim-mcp.
 _BINARY_DEFAULT = 10_000_000
@@ -60,7 +61,7 @@ def _get(library: Library, given: GetArguments) -> Output | str:
     if given.entry_paths is not None:
         refuse("entry_paths", view=given.view != "full", binary=given.binary, content_offset=given.content_offset)
         found = library.read_all(given.entry_paths, archive, links=links)
-        files = {each.name: str(each.file) for each in library.services.catalog.latest.readable}
+        files = {each.name: shown(each.file) for each in library.services.catalog.latest.readable}
         if budget := budget_of(given.compact_budget):
             length = min(length, articles.share_of_budget(found, budget))
         return encode(articles.batch(given.entry_paths, found, length, files, archive))

@@ -16,6 +16,7 @@ from openzim_fast.library import Library
 from openzim_fast.render.fence import inert, inert_json
 from openzim_fast.server.compat import status
 from openzim_fast.server.compat.encoding import Payload
+from openzim_fast.system import shown
 from openzim_fast.text import shorten
 
 FILES = "zim://files"
@@ -90,7 +91,7 @@ class Resources:
             preview = shorten(self._library.main_page(name).text, 2000)
         described = status.metadata(self._library.metadata(name))
         parts = {key: described[key] for key in ("metadata", "namespaces")}
-        return {"name": archive.name, "path": str(archive.file), **parts, "main_page_preview": preview}
+        return {"name": archive.name, "path": shown(archive.file), **parts, "main_page_preview": preview}
 
     async def _complete(self, _: object, params: types.CompleteRequestParams) -> types.CompleteResult:
         names = await self._names() if params.argument.name in ("zim_file_path", "name") else {}

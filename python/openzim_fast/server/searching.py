@@ -10,6 +10,7 @@ from openzim_fast.render import cursors
 from openzim_fast.server.compat import lists
 from openzim_fast.server.compat.encoding import encode
 from openzim_fast.server.tool import Arguments, Offset, Tool, refuse
+from openzim_fast.system import shown
 
 # With more archives, suggestions take longer than handing them to a thread does.
 _MOST_INSTANT_ARCHIVES = 4
@@ -31,7 +32,7 @@ def _search(library: Library, given: SearchArguments) -> str:
     if given.cross_file:
         refuse("cross_file", zim_file_path=archive)
     archives = library.services.catalog.snapshot().select(archive).archives
-    files = {each.name: str(each.file) for each in archives}
+    files = {each.name: shown(each.file) for each in archives}
     binding = cursors.Binding(f"search {given.mode}", archives, (query, given.namespace, given.content_type))
     offset, namespace, content_type = binding.position(given.cursor, given.offset), given.namespace, given.content_type
 

@@ -3,11 +3,15 @@
 import asyncio
 import gc
 import os
+import re
+import socket
 import stat
 import sys
 from collections.abc import AsyncIterator
 from typing import Any
 
+import mcp_types as types
+import msgspec
 from mcp.server.stdio import stdio_server
 
 from openzim_fast.library import Library
@@ -15,6 +19,10 @@ from openzim_fast.server.app import create_server
 
 # As over HTTP.
 _LONGEST_MESSAGE = 4 << 20
+# A request's id stands before its parameters or after them.
+_ROOM_FOR_ID = 1024
+_ID = re.compile(rb'"id"\s*:\s*(-?\d+|"[ !#-[\]-~]*")')
+_LAST_ID = re.compile(_ID.pattern + rb"[^{}]*\}\s*$")
 
 
 class _Pipes:
@@ -30,21 +38,46 @@ class _Pipes:
         os.dup2(2, 1)
         loop, reader = asyncio.get_running_loop(), asyncio.StreamReader(_LONGEST_MESSAGE)
         await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(reader), source)
-        transport, protocol = await loop.connect_write_pipe(
-            lambda: asyncio.StreamReaderProtocol(asyncio.StreamReader()), sink
-        )
-        transport.set_write_buffer_limits(0)
-        return cls(reader, asyncio.StreamWriter(transport, protocol, None, loop))
+        if stat.S_ISSOCK(os.fstat(sink.fileno()).st_mode):
+            # Some hosts close their sending half of it, which asyncio's pipes take for the end.
+            _, writer = await asyncio.open_connection(sock=socket.socket(fileno=os.dup(sink.fileno())))
+            sink.close()
+        else:
+            transport, protocol = await loop.connect_write_pipe(
+                lambda: asyncio.StreamReaderProtocol(asyncio.StreamReader()), sink
+            )
+            writer = asyncio.StreamWriter(transport, protocol, None, loop)
+        writer.transport.set_write_buffer_limits(0)
+        return cls(reader, writer)
 
     async def __aiter__(self) -> AsyncIterator[str]:
         while not self._reader.at_eof():
-            try:
-                line = await self._reader.readline()
-            except ValueError:
-                # The SDK answers what it cannot parse with an error.
-                line = b"a message over the size limit"
-            if line:
+            line, is_whole = await self._next_piece()
+            if not is_whole:
+                await self._refuse(line)
+            elif line:
                 yield line.decode(errors="replace")
+
+    async def _next_piece(self) -> tuple[bytes, bool]:
+        """Up to the end of a line, if that is within the limit."""
+        try:
+            return await self._reader.readuntil(), True
+        except asyncio.IncompleteReadError as last:
+            return last.partial, True
+        except asyncio.LimitOverrunError as overrun:
+            return await self._reader.readexactly(overrun.consumed), False
+
+    async def _refuse(self, first: bytes) -> None:
+        """Reads past a message that is too long, and answers it, so that its sender does not wait for ever."""
+        start, end, is_over = first[:_ROOM_FOR_ID].partition(b'"params"')[0], first[-_ROOM_FOR_ID:], False
+        while not is_over:
+            piece, is_over = await self._next_piece()
+            end = (end + piece)[-_ROOM_FOR_ID:]
+        found = _ID.search(start) or _LAST_ID.search(end)
+        error = {"code": types.INVALID_REQUEST, "message": "The message is over the limit of 4 MiB. Send less."}
+        request_id = msgspec.Raw(found[1]) if found else None
+        self._writer.write(msgspec.json.encode({"jsonrpc": "2.0", "id": request_id, "error": error}) + b"\n")
+        await self.flush()
 
     async def write(self, text: str) -> None:
         self._writer.write(text.encode())

@@ -3,6 +3,7 @@
 mod deadline;
 mod fulltext;
 mod index;
+mod layout;
 mod names;
 mod page;
 mod query;
@@ -16,7 +17,7 @@ mod zim;
 use openzim_core::error::Error;
 use pyo3::IntoPyObjectExt;
 use pyo3::create_exception;
-use pyo3::exceptions::{PyException, PyValueError};
+use pyo3::exceptions::{PyException, PyOSError, PyValueError};
 use pyo3::prelude::*;
 
 // Parsing makes many short-lived buffers on several threads, which the system allocator is slow to reuse.
@@ -45,7 +46,11 @@ impl From<Raised> for PyErr {
     fn from(Raised(error): Raised) -> Self {
         let message = error.to_string();
         match error {
-            Error::Io(error) => error.into(),
+            // PyO3's own conversion drops the number, which tells a limit of the machine from a bad disk.
+            Error::Io(error) => match error.raw_os_error().filter(|_| cfg!(unix)) {
+                Some(number) => PyOSError::new_err((number, message.split(" (os error").next().map(String::from))),
+                None => error.into(),
+            },
             Error::Damaged(_) => Damaged::new_err(message),
             Error::Unreadable(_) => Unreadable::new_err(message),
             Error::RedirectLoop => RedirectLoop::new_err(message),
@@ -72,6 +77,8 @@ mod _core {
     use super::fulltext::{FullText, UnknownFormat};
     #[pymodule_export]
     use super::index::{LinkGraph, PassageIndex, Progress, TitleIndex};
+    #[pymodule_export]
+    use super::layout::{Inline, LaidOut};
     #[pymodule_export]
     use super::names::{Found, Names};
     #[pymodule_export]

@@ -1,3 +1,4 @@
+use crate::layout::LaidOut;
 use crate::zim::printable;
 use openzim_core::document::{self, Block, BlockKind, Definition, Document, LinkKind};
 use openzim_core::{page, query};
@@ -144,6 +145,10 @@ impl Page {
         let definition = document.definition_named(id)?;
         let blocks = &document.blocks[definition.blocks.start as usize..definition.blocks.end as usize];
         Some((Anchor::of_definition(document, definition), self.markdown_of(blocks, links)))
+    }
+
+    fn layout(&self) -> Vec<LaidOut> {
+        self.0.document.layout(&self.0.path).into_iter().map(LaidOut::from).collect()
     }
 
     fn lead(&self, most_blocks: Option<usize>) -> String {

@@ -44,6 +44,10 @@ impl Language {
         self.0.missing_from(text, words)
     }
 
+    fn marked<'a>(&self, text: &'a str, query: &str) -> Vec<(&'a str, bool)> {
+        self.0.marked(text, query)
+    }
+
     fn is_stop_word(&self, word: &str) -> bool {
         self.0.is_stop_word(word)
     }

@@ -2,7 +2,7 @@
 //!
 //! Each module uses only those above it in this list, and `tests/layers.rs` keeps it so.
 //!
-//! 1. [`error`], [`deadline`] and [`fitted`]
+//! 1. [`error`], [`deadline`], [`system`] and [`fitted`]
 //! 2. [`text`]: words, folding and stems
 //! 3. [`zim`]: the file format, and the posting lists of its index
 //! 4. [`document`]: one pass from HTML
@@ -21,6 +21,7 @@ pub mod index;
 pub mod page;
 pub mod query;
 pub mod rank;
+pub mod system;
 pub mod text;
 pub mod zim;
 

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-const LAYERS: [&str; 11] =
-    ["error", "deadline", "fitted", "text", "zim", "document", "page", "index", "query", "rank", "excerpt"];
+const LAYERS: [&str; 12] =
+    ["error", "deadline", "system", "fitted", "text", "zim", "document", "page", "index", "query", "rank", "excerpt"];
 
 fn source_of(path: &Path) -> String {
     match fs::read_dir(path) {

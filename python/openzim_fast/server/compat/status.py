@@ -9,6 +9,7 @@ from openzim_fast.library import Library
 from openzim_fast.render import lines
 from openzim_fast.results import ArchiveInfo, Metadata
 from openzim_fast.server.compat.encoding import Payload, optional
+from openzim_fast.system import shown
 
 _STARTED = time.time()
 
@@ -66,7 +67,7 @@ def server(library: Library) -> Payload:
         "server_name": settings.server_name,
         "tool_mode": settings.tool_mode,
         "transport": settings.transport,
-        "allowed_directories": [str(root) for root in library.services.catalog.roots],
+        "allowed_directories": [shown(root) for root in library.services.catalog.roots],
     }
     return {
         "health": health(library),

@@ -10,6 +10,7 @@ mod definitions;
 mod elements;
 pub mod href;
 mod html;
+pub mod layout;
 mod links;
 mod markdown;
 mod marker;

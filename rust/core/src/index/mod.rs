@@ -42,12 +42,21 @@ impl Progress {
 /// The path of an entry that a build had to leave out, and why.
 pub type Skipped = (String, String);
 
-/// Held until the file is dropped.
-fn lock(path: &Path, progress: &Progress) -> Result<std::fs::File> {
+/// Held until it is dropped.
+struct Lock(std::fs::File);
+
+impl Drop for Lock {
+    /// Closing the file would not do, as a forked process may have it open too.
+    fn drop(&mut self) {
+        self.0.unlock().ok();
+    }
+}
+
+fn lock(path: &Path, progress: &Progress) -> Result<Lock> {
     let file = std::fs::File::create(path)?;
     loop {
         match file.try_lock() {
-            Ok(()) => return Ok(file),
+            Ok(()) => return Ok(Lock(file)),
             Err(std::fs::TryLockError::Error(error)) => return Err(error.into()),
             Err(std::fs::TryLockError::WouldBlock) => progress.stop_if_cancelled()?,
         }

@@ -112,7 +112,10 @@ impl Sealed {
         match &self.unnamed {
             // Copying from the map would bring all of it into memory.
             Some(unnamed) => {
-                let mut bytes = BufReader::with_capacity(COPIED_AT_ONCE, positioned_io::Cursor::new(&**unnamed));
+                let mut bytes = BufReader::with_capacity(
+                    COPIED_AT_ONCE,
+                    positioned_io::Cursor::new(crate::system::AtOffset(unnamed)),
+                );
                 std::io::copy(&mut bytes, &mut file)?;
             }
             None => file.write_all(self.whole())?,

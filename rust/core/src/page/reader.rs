@@ -4,12 +4,13 @@ use super::{Page, PageCache, TextSource};
 use crate::deadline::Deadline;
 use crate::document::{self, Document, Part, Preset, Sheet, href};
 use crate::error::{Error, Result};
+use crate::system::{FOR_BOOKS, FOR_CALLS};
 use crate::text::Language;
 use crate::zim::{Blob, Entry, EntryId, Format, Zim};
 use quick_cache::sync::Cache;
 use rayon::prelude::*;
 use std::borrow::Cow;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 /// The largest PDF or EPUB that is opened.
 pub(super) const BOOK_LIMIT: u64 = 128 << 20;
@@ -21,10 +22,6 @@ const REMEMBERED_BAD_BOOKS: usize = 64;
 const LONGEST_APP_TEXT: usize = 200;
 const REMEMBERED_APPS: usize = 16;
 const REMEMBERED_SHEETS: usize = 256;
-
-/// A book can take a minute to convert, and must not hold the threads that every other call needs.
-static BOOK_THREADS: LazyLock<Option<rayon::ThreadPool>> =
-    LazyLock::new(|| rayon::ThreadPoolBuilder::new().build().ok());
 
 /// Turns a PDF, an EPUB or a catalogue into HTML parts, given its MIME type and bytes.
 pub type Converter = Box<dyn Fn(&str, &[u8]) -> Result<Vec<Part>> + Send + Sync>;
@@ -97,11 +94,9 @@ impl Reader {
             clusters.into_par_iter().flat_map_iter(|cluster| self.load_cluster(cluster, analyse, deadline)).collect()
         };
         let has_books = wanted.iter().any(|each| self.zim.format(&each.entry) == Some(Format::Book));
-        let own_threads = if has_books || self.has_frames() { BOOK_THREADS.as_ref() } else { None };
-        done.extend(match own_threads {
-            Some(pool) => pool.install(load_all),
-            None => load_all(),
-        });
+        if !wanted.is_empty() {
+            done.extend(if has_books || self.has_frames() { &FOR_BOOKS } else { &FOR_CALLS }.run(load_all));
+        }
         done.sort_by_key(|(place, _)| *place);
         done.into_iter().map(|(_, page)| page).collect()
     }

@@ -9,6 +9,7 @@ use super::{Details, Scorer, Span};
 use crate::fitted::one_if;
 use crate::page::WordKind;
 use crate::query::declared;
+use crate::system::FOR_CALLS;
 use crate::text::{Expects, TermId, WordUse, sentences};
 use rayon::prelude::*;
 
@@ -44,19 +45,22 @@ pub fn rescore(scorer: &Scorer, pool: &mut [Span], pages: &[Matches]) {
     }
     let agreements = agreements(pool, pages, scorer.question.expects);
     let importances = importances(pool, pages);
-    pool.par_iter_mut().zip(agreements).zip(importances).for_each(|((span, agreement), importance)| {
-        let (best_on_page, of_page) = by_page[span.contender].unwrap_or_default();
-        let known = Details {
-            agreement: agreement.in_text,
-            title_agreement: agreement.in_title,
-            links_to_place: (importance.links as f32).ln_1p(),
-            links_to_page: (importance.page_links as f32).ln_1p(),
-            gap_on_page: span.score - best_on_page,
-            ..of_page
-        };
-        span.details = comparison.of_span(span, &pages[span.contender], known);
-        span.score = scorer.models.ranker.score(&span.values());
-        span.own_score = span.score;
+    let spans = pool.par_iter_mut().zip(agreements).zip(importances);
+    FOR_CALLS.run(|| {
+        spans.for_each(|((span, agreement), importance)| {
+            let (best_on_page, of_page) = by_page[span.contender].unwrap_or_default();
+            let known = Details {
+                agreement: agreement.in_text,
+                title_agreement: agreement.in_title,
+                links_to_place: (importance.links as f32).ln_1p(),
+                links_to_page: (importance.page_links as f32).ln_1p(),
+                gap_on_page: span.score - best_on_page,
+                ..of_page
+            };
+            span.details = comparison.of_span(span, &pages[span.contender], known);
+            span.score = scorer.models.ranker.score(&span.values());
+            span.own_score = span.score;
+        })
     });
 }
 

@@ -24,6 +24,7 @@ pub use span::{Held, Span};
 use crate::fitted::Model;
 use crate::page::Page;
 use crate::query::Question;
+use crate::system::FOR_CALLS;
 use asked::{Asked, Shares, Words};
 use matches::Matches;
 use rayon::prelude::*;
@@ -157,11 +158,13 @@ impl Scorer {
             by_language.extend(known.is_none().then(|| Asked::new(self, &page.language)));
         }
         let with_language = contenders.par_iter().zip(languages);
-        let pages: Vec<_> =
-            with_language.map(|(contender, language)| Matches::new(&by_language[language], contender)).collect();
+        let pages: Vec<_> = FOR_CALLS.run(|| {
+            with_language.map(|(contender, language)| Matches::new(&by_language[language], contender)).collect()
+        });
         let size = POOL.max(2 * wanted);
         let per_page = POOL_PER_PAGE.max(size / pages.len().max(1));
-        let by_page: Vec<_> = pages.par_iter().map(|matches| self.best_windows(matches, per_page)).collect();
+        let by_page: Vec<_> =
+            FOR_CALLS.run(|| pages.par_iter().map(|matches| self.best_windows(matches, per_page)).collect());
 
         // Each page's best window is kept whatever its score, as the second pass may see what the first cannot.
         let mut all: Vec<_> = by_page

@@ -274,6 +274,21 @@ impl Language {
         words
     }
 
+    /// `text` in pieces, each with whether it is one of the words of `query` that carry meaning, in any form.
+    pub fn marked<'a>(&self, text: &'a str, query: &str) -> Vec<(&'a str, bool)> {
+        let (wanted, mut pieces, mut done) = (self.content_terms(query), Vec::new(), 0);
+        self.words(text, |word| {
+            // The pairs of an unspaced script overlap.
+            let (start, end) = (word.start.max(done), word.start + word.text.len());
+            if start < end && !wanted.is_empty() && wanted.contains(&self.term(word.text)) {
+                pieces.extend([(&text[done..start], false), (&text[start..end], true)]);
+                done = end;
+            }
+        });
+        pieces.push((&text[done..], false));
+        pieces
+    }
+
     pub fn terms_of(&self, text: &str) -> Vec<TermId> {
         let mut terms = Vec::new();
         self.terms(text, |_, term| terms.push(term));

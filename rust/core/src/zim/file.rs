@@ -1,6 +1,7 @@
 //! How do the parts of a split archive read as one file?
 
 use crate::error::{Error, Result, damaged};
+use crate::system::AtOffset;
 use positioned_io::ReadAt;
 use std::fs::File;
 use std::io;
@@ -59,6 +60,6 @@ impl ReadAt for SplitFile {
             return Ok(0);
         }
         let (start, file) = &self.parts[self.parts.partition_point(|(start, _)| *start <= offset) - 1];
-        file.read_at(offset - start, buffer)
+        AtOffset(file).read_at(offset - start, buffer)
     }
 }

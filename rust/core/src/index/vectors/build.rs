@@ -5,12 +5,11 @@
 use super::segment::{Key, Segment, Vector};
 use super::{VectorIndex, segment_path};
 use crate::error::Result;
-use crate::index::{Progress, Skipped, beside, each_page, lock, on_all_cores, remove_folder};
+use crate::index::{Lock, Progress, Skipped, beside, each_page, lock, on_all_cores, remove_folder};
 use crate::page::{Page, Reader};
 use crate::zim::{EntryId, Format, Location, Target, Zim};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use std::fs::File;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -31,7 +30,7 @@ struct Planned {
 pub struct VectorBuild {
     reader: Arc<Reader>,
     folder: PathBuf,
-    _lock: File,
+    _lock: Lock,
     pages: Vec<Planned>,
     steps_done: usize,
     pub chunks_done: usize,

@@ -8,6 +8,7 @@ pub use build::VectorBuild;
 pub use segment::{Key, Probe, vectors_in};
 
 use crate::error::{Error, Result};
+use crate::system::FOR_CALLS;
 use crate::zim::{EntryId, Identity};
 use rayon::prelude::*;
 use segment::Segment;
@@ -67,7 +68,8 @@ impl VectorIndex {
             let near = scan::nearest(segment.signs(), &probe.signs, rescored);
             near.into_iter().map(move |(distance, row)| (distance, number, row as usize))
         };
-        let mut near: Vec<_> = self.segments.par_iter().enumerate().flat_map_iter(in_segment).collect();
+        let mut near: Vec<_> =
+            FOR_CALLS.run(|| self.segments.par_iter().enumerate().flat_map_iter(in_segment).collect());
         scan::keep_lowest(&mut near, rescored);
         let mut rows = vec![Vec::new(); self.segments.len()];
         for (_, number, row) in near {

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::index::{Scratch, Sealed};
+use crate::system::AtOffset;
 use crate::zim::{EntryId, Identity, u32_at, u64_at};
 use positioned_io::ReadAt;
 use std::fs::File;
@@ -113,7 +114,8 @@ impl Segment {
         let (file, keys) = (File::open(&self.path)?, self.keys.as_ref().as_chunks::<KEY_BYTES>().0);
         for rows in runs {
             let mut stored = vec![[0; DIMENSIONS]; rows.len()];
-            file.read_exact_at(self.bytes_at + (rows.start * DIMENSIONS) as u64, stored.as_flattened_mut())?;
+            AtOffset(&file)
+                .read_exact_at(self.bytes_at + (rows.start * DIMENSIONS) as u64, stored.as_flattened_mut())?;
             let keys = keys[rows.clone()].iter().map(|key| (u32_at(key, 0), u32_at(key, 4)));
             found.extend(keys.zip(stored.iter().map(|vector| probe.cosine(vector))));
         }

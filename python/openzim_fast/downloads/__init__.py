@@ -1,0 +1,1 @@
+"""Getting archives from a Kiwix catalog. Only the `get` command imports this, so the server opens no connection."""
