@@ -1,12 +1,15 @@
-"""Times each operation through Python, MCP stdio, HTTP and the command line, with the page cache off.
+"""Times each operation through Python, MCP stdio and HTTP, the command line and the web routes, with the page cache off.
 
 python benches/interfaces.py
 """
 
+import http.client
 import random
 import subprocess
 from collections.abc import Callable
+from contextlib import closing
 from typing import Any
+from urllib.parse import quote
 
 from harness import OURS, SHARED, HttpClient, environment, http_server, median_ms, stdio_server, table
 from openzim_fast import Library
@@ -52,6 +55,26 @@ OPERATIONS: dict[str, tuple[Callable[[Library, str], object], Call, str | None]]
         None,
     ),
 }
+# For a title: a route of the JSON API, and the web page that shows the same.
+ROUTES = {
+    "Question": ("/api/ask?q=when+did+{}+begin", "/?q=when+did+{}+begin"),
+    "Topic": ("/api/ask?q={}", "/?q={}"),
+    "Search": ("/api/search?q={}", "/?q=search+for+{}"),
+    "Read": ("/api/read?name={}", "/read?name={}"),
+}
+
+
+def route_ms(port: int, route: str, titles: list[str]) -> float:
+    connection = http.client.HTTPConnection("127.0.0.1", port)
+
+    def get(title: str) -> None:
+        connection.request("GET", route.format(quote(title, safe="")))
+        response = connection.getresponse()
+        if not response.read() or response.status != 200:
+            raise SystemExit(f"{route} gave {response.status} for {title}")
+
+    with closing(connection):
+        return median_ms(get, titles)
 
 
 def main() -> None:
@@ -71,6 +94,7 @@ def main() -> None:
             row: list[object] = [name, median_ms(lambda title, method=method: method(library, title), batch)]
             for client in (stdio, HttpClient(port)):
                 row.append(median_ms(lambda each, client=client: client.call(each[0], **each[1]), map(call, batch)))
+            row += [route_ms(port, route, batch) for route in ROUTES.get(name, ())] or ["", ""]
             verb, _, text = (command or "").partition(" ")
             commands = [[OURS, verb, FOLDER, text.format(title)] for title in batch[:10]]
             rows.append(
@@ -81,7 +105,7 @@ def main() -> None:
                     else "",
                 ]
             )
-    table(("Median, ms", "Python", "stdio", "HTTP", "Whole process"), rows)
+    table(("Median, ms", "Python", "stdio", "HTTP", "JSON API", "Web page", "Whole process"), rows)
 
 
 if __name__ == "__main__":

@@ -117,6 +117,7 @@ def test_a_footnote_is_no_power(html, expected):
         "```\nif a:\n  b\n```",
     ),
     ('<pre><div><div class="ln">1</div><div>a</div></div><div><div>5</div></div></pre>', "```\na\n5\n```"),
+    ("Ann<br>&#8203;<br>Bea", "Ann\nBea"),
     ('see <span class="page-number">the next 3</span>', "see the next 3"),
     ('<span style="position:absolute">17</span>40 men; <span style="float:left">T</span>he', "17 40 men; The"),
     (

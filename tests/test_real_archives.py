@@ -6,8 +6,8 @@ import subprocess
 
 import libzim.reader
 import pytest
-from corpus import PNG
-from support import SHARED, only_archive, open_library, shared
+from corpus import PNG, pdf
+from support import SHARED, only_archive, open_library, program, shared
 
 FILES = sorted(file.name for pattern in ("*.zim", "*.zimaa") for file in (SHARED / "archives/real").glob(pattern))
 
@@ -90,3 +90,26 @@ def test_a_crawled_site_reads_cleanly(tmp_path):
     [link] = library.links(library.main_page().match.path).items
     assert library.read(link.path).text == "Sow leeks in March."
     assert library.ask("when do I sow leeks").results[0].passages[0].path == "garden.example/guide?plant=leek"
+
+
+def test_a_folder_packed_by_zimwriterfs_answers(tmp_path):
+    """As docs/recipes.md has it."""
+    (site := tmp_path / "my-site").mkdir()
+    (site / "index.html").write_text("<title>Pump notes</title><p>Prime the pump with two litres of water.")
+    (site / "icon.png").write_bytes(PNG)
+    (site / "well.pdf").write_bytes(pdf([["Chlorinate the shaft after every flood."]]))
+    flags = "--welcome index.html --illustration icon.png --language eng --name notes --title Notes --description Mine"
+    command = [
+        program("zimwriterfs"),
+        *flags.split(),
+        "--creator",
+        "me",
+        "--publisher",
+        "me",
+        site,
+        tmp_path / "notes.zim",
+    ]
+    subprocess.run(command, check=True, capture_output=True)
+    library = open_library(tmp_path / "notes.zim")
+    assert "two litres" in library.ask("how much water primes the pump").text
+    assert "after every flood" in library.ask("when should I chlorinate the shaft").text

@@ -11,6 +11,7 @@ from openzim_fast.server.web import frame
 from openzim_fast.text import shorten
 
 _CODE_BLOCK = re.compile(r"^(`{3,})\w*\n(.*?)(?:\n\1$|\Z)", re.MULTILINE | re.DOTALL)
+_INLINE_CODE = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
 _LONGEST_OPENING = 3000
 _AS_TEXT = markdown.View(budget=20_000)
 
@@ -19,6 +20,11 @@ def welcome(library: Library) -> str:
     if not (archives := library.archives()):
         return frame.notes([library.services.catalog.latest.how_to_fill])
     return "".join(f'<p class="item">{frame.text(lines.item(each))}</p>' for each in archives)
+
+
+def _with_code(paragraph: str, marker: frame.Marker) -> str:
+    pieces = (frame.marked(piece, marker) for piece in _INLINE_CODE.split(paragraph))
+    return "".join(f"<code>{piece}</code>" if number % 2 else piece for number, piece in enumerate(pieces))
 
 
 def _prose(text: str, marker: frame.Marker) -> str:
@@ -30,7 +36,7 @@ def _prose(text: str, marker: frame.Marker) -> str:
             parts.append(f'<pre dir="ltr">{frame.marked(piece, marker)}</pre>')
         elif number % 3 == 0:
             paragraphs = filter(None, piece.strip("\n").split("\n\n"))
-            parts += (f'<p dir="auto">{frame.marked(each, marker)}</p>' for each in paragraphs)
+            parts += (f'<p dir="auto">{_with_code(each, marker)}</p>' for each in paragraphs)
     return "".join(parts)
 
 
@@ -39,7 +45,8 @@ class _Page:
         self._query, self._library = query, library
 
     def _cited(self, place: Place, text: str = "", section: str = "", query: str = "") -> str:
-        title = frame.text(f"{place.title} › {section}" if section else place.title)
+        # A definition's text opens with its term.
+        title = frame.text(f"{place.title} › {section}" if section and not text.startswith(section) else place.title)
         heading = (
             f"{frame.link(frame.address(place, query), title)} <small><bdi>{frame.text(place.archive)}</bdi></small>"
         )

@@ -118,6 +118,8 @@ impl Run {
                 // In UTF-8: a no-break space, then the C1 controls and the soft hyphen.
                 0xC2 if bytes[at + 1] == 0xA0 => (2, true),
                 0xC2 if matches!(bytes[at + 1], 0x80..=0x9F | 0xAD) => (2, false),
+                // A space of no width that parts nothing. Wikipedia has lines of only that.
+                0xE2 if after_space && text[at..].starts_with('\u{200B}') => (3, false),
                 _ => (0, false),
             };
             if width == 0 {
