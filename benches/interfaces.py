@@ -1,4 +1,4 @@
-"""Times each operation through Python, MCP stdio and HTTP, the command line and the web routes, with the page cache off.
+"""Times each operation through each interface, with the page cache off.
 
 python benches/interfaces.py
 """

@@ -123,7 +123,10 @@ def test_help_names_every_command():
     [
         (["aks", "what is basalt"], 'Did you mean "ask"?'),
         (["help", "doctr"], 'Did you mean "doctor"?'),
-        (["ask", "what", "is", "basalt"], "Put quotes around"),
+        (["install", "wikipedia"], 'Did you mean "get"?'),
+        (["what is basalt"], 'put "ask" before it'),
+        (["ask", "what is basalt", "{}"], "Paths come first"),
+        (["ask", "zmi", "what is basalt"], 'no file or folder "zmi"'),
         (["ask", "{}"], "give the QUESTION after the path"),
         (["ask"], "give the QUESTION"),
         (["ask", "{}", "lava", "--jsno"], "unrecognized arguments: --jsno"),
@@ -132,6 +135,12 @@ def test_help_names_every_command():
 def test_a_slip_gets_advice(folder, arguments, complaint):
     done = run(*(each.format(folder) for each in arguments))
     assert (done.returncode, complaint in done.stderr) == (2, True)
+
+
+def test_a_query_needs_no_quotes_and_a_replys_hint_works_as_typed(folder):
+    for paths in ([], [folder]):
+        found = json.loads(run("search", *paths, "molten", "rock", "offset=1", "--json", archives_dir=folder).stdout)
+        assert found == json.loads(run("search", folder, "molten rock", "--offset", "1", "--json").stdout)
 
 
 @pytest.mark.parametrize("query", [["--force-with-lease"], ["--arch"], ["-rf"], ["--force now"], ["--", "--json"]])

@@ -131,7 +131,10 @@ def test_words_list_the_newest_edition_of_each_archive(site, tmp_path):
     for words in (["wikipedia", "fr"], ["--lang", "fr"], ["wikipedia_fr_all"]):
         listed = site.get(tmp_path, *words).stdout
         assert (NAME in listed, listed.count("Wikipédia")) == (False, 2)
-    assert "Try fewer words" in site.get(tmp_path, "zebra").stderr
+    assert "fewer words" in site.get(tmp_path, "zebra").stderr
+    assert 'Did you mean "wikipedia"?' in site.get(tmp_path, "wikipedai").stderr
+    assert 'for "escap3". Did you mean "escape"?' in site.get(tmp_path, NAME, "escap3").stderr
+    assert "Give its code" in site.get(tmp_path, "--lang", "french").stderr
     assert files_in(tmp_path) == {}
 
 
@@ -183,8 +186,9 @@ def test_an_interrupted_download_goes_on_where_it_stopped(site, tmp_path, ending
         process.send_signal(ending)
         assert b"Traceback" not in process.communicate()[1]
     kept = partial.stat().st_size // PIECE * PIECE
+    assert "One is partly downloaded" in run("list", tmp_path).stdout
     site.publish("good")
-    assert site.get(tmp_path, NAME).returncode == 0
+    assert "going on from" in site.get(tmp_path, NAME).stdout
     assert (files_in(tmp_path), site.downloads[-1]) == ({NEW: site.data}, ("good", f"bytes={kept}-"))
 
 
@@ -244,6 +248,14 @@ def test_an_update_adds_the_newer_edition_and_deletes_nothing(site, tmp_path, na
     assert set(files_in(tmp_path)) == {name, NEW, "notes.zim"}
     assert "as of 2026-06-02" in run("ask", "basalt", archives_dir=tmp_path).stdout
     assert "is up to date" in site.get(tmp_path, "--update").stdout
+
+
+def test_an_update_under_the_same_name_replaces_only_when_asked(site, tmp_path):
+    older = write_archive(tmp_path / "escape.zim", [article("Note")], metadata={"Date": "2020-01-01"}).read_bytes()
+    assert "--force" in site.get(tmp_path, "--update").stderr
+    assert files_in(tmp_path) == {"escape.zim": older}
+    said = site.get(tmp_path, "--update", "--force").stdout
+    assert ("Saved" in said, "Delete it" in said) == (True, False)
 
 
 @pytest.mark.parametrize("catalog", ["http://127.0.0.1:{port}", "{url}/absent", "nonsense", "http://["])

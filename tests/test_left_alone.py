@@ -222,7 +222,7 @@ def test_doctor_reports_what_keeps_answers_back(world_file, tmp_path, as_user, f
         case _:
             more = [tmp_path / "unmounted"]
     done = run("doctor", served, *more, cache__dir=cache, under=as_user)
-    [problem] = [line for line in done.stdout.splitlines() if "PROBLEM" in line]
+    [problem] = [line for line in done.stdout.splitlines() if "PROBLEM:" in line]
     assert (done.returncode, complaint in problem) == (1, True)
 
 

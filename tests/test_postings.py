@@ -1,6 +1,7 @@
 """The archive's own index, read without libzim. libzim is the reference."""
 
 import random
+from argparse import Namespace
 
 import pytest
 from corpus import article
@@ -147,7 +148,7 @@ def test_an_unknown_format_is_recognised(world_file, tmp_path):
         _core.FullText.open(archive.zim, archive.language)
 
 
-def test_an_index_that_only_libzim_reads_still_answers_and_doctor_says_so(world, monkeypatch):
+def test_an_index_that_only_libzim_reads_still_answers_and_doctor_says_so(world, monkeypatch, capsys):
     # libzim writes no format that we cannot read, so this one is declared to be such.
     def refuse(*_):
         raise _core.UnknownFormat
@@ -155,7 +156,8 @@ def test_an_index_that_only_libzim_reads_still_answers_and_doctor_says_so(world,
     monkeypatch.setattr(store._core.FullText, "open", refuse)
     assert "1,200" in world.passages("how hot is fresh lava in Iceland").passages[0].text
     assert world.search("basal*").items
-    assert "only libzim reads" in doctor._describe(only_archive(world), world.services)[1]
+    doctor.doctor(Namespace(paths=[only_archive(world).file]), world.settings)
+    assert "only libzim reads" in capsys.readouterr().out
 
 
 def test_damage_anywhere_in_the_index_is_an_answer_or_a_clear_error(world_file, tmp_path):

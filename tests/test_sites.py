@@ -235,6 +235,8 @@ def _list_of(*names):
         ("Luna (desambiguación)", "<p>Véase.</p>", ["Satélite", "Diosa"], Choices),
         ("Oslo", "<p>Oslo is a city.</p><h2>See also</h2>", ["Oslo Fjord", "Oslo Metro", "Oslo Airport"], Topic),
         ("Risks", "<p>The following tools have known risks:</p>", ["Risks of saws", "Risks of drills"], Topic),
+        ("Acer", "<p>Acer is a genus with these species:</p>", ["Acer rubrum", "Acer negundo"], Topic),
+        ("Kent", "<p>Kent is a village. Its schools are:</p>", ["Kent High", "Elm School"], Topic),
         ("Bronze", "<p>Bronze is made of these metals:</p>", ["Copper", "Tin"], Topic),
     ],
 )

@@ -103,6 +103,11 @@ def test_an_unsafe_server_does_not_start(folder, flags, settings, complaint):
     assert complaint in done.stderr
 
 
+def test_a_port_in_use_is_one_clear_error(folder, url):
+    done = run(folder, "--transport", "http", "--port", url.rpartition(":")[2])
+    assert (done.returncode, "Choose another --port" in done.stderr) == (1, True)
+
+
 def test_the_rate_limit(folder):
     with http_server(
         folder, stateless_http="true", rate_limit__burst_size=4, rate_limit__requests_per_second=0.001

@@ -34,7 +34,7 @@ ARABIC = [article("البازلت", "<p>البازلت صخر بركاني دا�
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
     folder = tmp_path_factory.mktemp("served")
-    write_archive(folder / "world.zim", WORLD)
+    write_archive(folder / "world.zim", WORLD, main_path="Lava")
     write_archive(folder / "own.zim", OWN)
     write_archive(folder / "arabic.zim", ARABIC, metadata={"Language": "ara"})
     return folder
@@ -74,7 +74,7 @@ def press_enter(tab, selector):
 
 def test_on_a_phone_without_scripts_a_question_leads_to_its_section(url, tab):
     tab.load(url)
-    assert "world (eng" in value_of(tab, "document.body.innerText")
+    assert "world, eng" in value_of(tab, "document.body.innerText")
     value_of(tab, "document.querySelector('input').focus()")
     tab.call("Input.insertText", text="why do ash clouds hurt jets")
     press_enter(tab, "input")
@@ -117,6 +117,11 @@ def test_every_route_is_behind_the_same_checks(served, path, guarded):
 def guarded(served):
     with http_server(served, auth_token="s3cret") as (url, _):
         yield url
+
+
+def test_each_archive_on_the_home_page_leads_to_its_main_page(url):
+    [link] = [node.attributes["href"] for node in page(url).css("section a") if node.text() == "world"]
+    assert "Lava is molten" in fetch(f"{url}/{link}")[2]
 
 
 def test_an_article_has_our_markup_and_none_of_the_archives(url):

@@ -72,6 +72,17 @@ SPELLINGS = [
     ("ukr", "Свіже м'ясо на столі.", "мʼясо", "Кіт спить."),
     ("uzb", "Bu oʻzbek taomi.", "o'zbek", "Mushuk uxlaydi."),
     ("uzb", "Bu o‘zbek taomi.", "oʻzbek", "Mushuk uxlaydi."),
+    ("hin", "यह ज़मीन सूखी है।", "जमीन", "पानी कम है।"),
+    ("hin", "चाँद निकला।", "चांद", "पानी कम है।"),
+    ("heb", "סוכר בדם.", "דם", "החתול ישן."),
+    ("heb", "וכשהילדים באו.", "ילדים", "החתול ישן."),
+    ("kor", "고양이는 잔다.", "고양이", "고양시에 산다."),
+    ("fra", "La Peugeot 205 130 chevaux.", "205", "Le chat dort."),
+    ("fra", "La Peugeot 205 130 chevaux.", '"Peugeot 205"', "Le chat dort."),
+    ("fra", "La Peugeot 205 130 chevaux.", '"130 chevaux"', "Le chat dort."),
+    ("deu", "Der Porsche 911 hat 300 PS.", "Porsche 911 300 PS", "Die Katze schläft."),
+    ("eng", "It binds Ca<sup>2+</sup> ions.", "Ca²⁺", "A cat sleeps."),
+    ("eng", "She said‘hello.", "hello", "A cat sleeps."),
     ("hin", "यह काम कठिन है।", "काम", "पानी कम है।"),
     ("hin", "पानी कम है।", "कम", "यह काम कठिन है।"),
     ("ben", "চাল ধুয়ে নাও।", "চাল", "তার চুল লম্বা।"),
@@ -93,6 +104,21 @@ def test_a_word_is_found_however_it_is_typed(make, language, text, typed, other,
     assert library.passages(typed).passages[0].path == "Wanted"
 
 
+@pytest.mark.parametrize(("language", "text", "other"), [("eng", "shell", "she'll"), ("heb", "שלום", "כלום")])
+def test_a_word_that_the_index_has_is_not_taken_for_another(make, language, text, other):
+    library = make([article("Wanted", text), article("Other", other)], metadata={"Language": language})
+    assert paths(library.search(text)) == ["Wanted"]
+
+
+@pytest.mark.parametrize("indexed", [True, False])
+@pytest.mark.parametrize(
+    ("language", "text", "typed"), [("dan", "Aarhus", "aar*"), ("ara", "الصابون", "الصا*"), ("pol", "masłem", "masl*")]
+)
+def test_a_prefix_is_folded_as_its_word_is(make, language, text, typed, indexed):
+    library = make([article("Wanted", text), article("Other", "xyz")], metadata={"Language": language}, indexed=indexed)
+    assert paths(library.search(typed)) == ["Wanted"]
+
+
 def test_every_spelling_counts_in_a_large_index(make):
     """The plain spelling is there too, and common words fill lists of several chunks."""
     texts = ["nhà đường", "nhà duong", "nhà khác"]
@@ -112,6 +138,10 @@ def test_every_spelling_counts_in_a_large_index(make):
         ("deu", "München", "Muenchen"),
         ("eng", "Kurt Gödel", "kurt goedel"),
         ("fas", "۱۳۵۷", "1357"),
+        ("zho", "猫", "貓"),
+        ("eng", "20,000 Leagues", "20000 leagues"),
+        ("fra", "10 000 mètres", "10000 mètres"),
+        ("eng", "10000 BC", "10,000 BC"),
     ],
 )
 def test_a_title_opens_however_it_is_typed(make, language, title, typed):
@@ -119,7 +149,10 @@ def test_a_title_opens_however_it_is_typed(make, language, title, typed):
     assert (match.title, match.confidence) == (title, 0.95)
 
 
-@pytest.mark.parametrize(("language", "title", "typed"), [("zho", "發", "髮"), ("jpn", "機", "机")])
+@pytest.mark.parametrize(
+    ("language", "title", "typed"),
+    [("zho", "發", "髮"), ("zho", "面", "麵"), ("eng", "Jö", "Joe"), ("jpn", "機", "机")],
+)
 def test_a_character_of_another_meaning_opens_nothing(make, language, title, typed):
     [result] = make([article(title, "Text.")], metadata={"Language": language}).about(typed)
     assert result.weak
@@ -128,6 +161,7 @@ def test_a_character_of_another_meaning_opens_nothing(make, language, title, typ
 def test_a_title_as_typed_comes_before_one_with_an_umlaut(make):
     library = make([article("Müller"), article("Mueller")], metadata={"Language": "deu"})
     assert library.resolve("mueller").title == "Mueller"
+    assert make([article("Bär"), article("Baers (band)"), article("Bärs")]).resolve("Baers").title == "Baers (band)"
 
 
 @pytest.mark.parametrize(

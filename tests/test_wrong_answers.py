@@ -145,3 +145,11 @@ def test_metadata_is_never_an_article(world):
     assert world.read("M/Date").text == world.read("M/date").text == "2026-01-05"
     with pytest.raises(NotFound):
         world.resolve("M/Lava")
+
+
+def test_a_title_on_several_pages_is_still_the_subject(make):
+    signs = "<p>It is common.</p><h2>Symptoms</h2><p>Great thirst, and blurred sight.</p>"
+    rare = "<h2>Symptoms</h2><p>Common symptoms of diabetic mastopathy include hard lumps.</p>"
+    pages = [article("Diabetes", "It is a disease.", "a/1"), article("Diabetes", signs, "b/1")]
+    reply = make([*pages, article("Diabetic mastopathy", rare)]).ask("what are the symptoms of diabetes")
+    assert "thirst" in reply.results[0].passages[0].text

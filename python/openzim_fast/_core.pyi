@@ -19,6 +19,7 @@ __all__ = [
     "LaidOut",
     "Language",
     "LinkGraph",
+    "Marker",
     "Misspellings",
     "Model",
     "Names",
@@ -88,7 +89,6 @@ class Language:
     def code(self) -> str: ...
     def content_words(self, query: str) -> list[str]: ...
     def missing_from(self, text: str, words: Sequence[str]) -> list[str]: ...
-    def marked(self, text: str, query: str) -> list[tuple[str, bool]]: ...
     def is_stop_word(self, word: str) -> bool: ...
     def stem(self, word: str) -> str: ...
 
@@ -236,6 +236,11 @@ class Anchor:
     fragment: str
     """The nearest place that a browser can open."""
     is_definition: bool
+
+@final
+class Marker:
+    def __new__(cls, query: str, language: Language) -> Self: ...
+    def pieces(self, text: str) -> list[tuple[str, bool]]: ...
 
 @final
 class Inline:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, Self, TypeVar
 
+from openzim_fast import _core
 from openzim_fast.archives.snapshot import the_only
 from openzim_fast.context import Context, run
 from openzim_fast.errors import ZimError
@@ -228,10 +229,10 @@ class Library:
         """The whole entry as blocks, with their links and images."""
         return self._on_page(name, archive, layout)
 
-    def marked(self, text: str, *, query: str, archive: str) -> list[tuple[str, bool]]:
-        """`text` in pieces, each with whether it is a word of `query` in that archive's language."""
-        cited = self.services.catalog.latest.cited(archive) if query else []
-        return cited[0].language.marked(text, query) if cited else [(text, False)]
+    def marker(self, query: str, archive: str) -> Callable[[str], list[tuple[str, bool]]]:
+        """Cuts a text of that archive into pieces, each with whether it is a word of `query` in any form."""
+        words = checked(query) if query.strip() else ""
+        return self._run(archive, lambda context: _core.Marker(words, the_only(context.archives).language).pieces)
 
     def binary(self, name: str | Match, archive: str | None = None, *, limit: int = BINARY_LIMIT) -> Binary:
         entry = name.cite_id if isinstance(name, Match) else name

@@ -48,6 +48,8 @@ class Found:
         """A message for each root that is not there."""
         self.passed_over: list[str] = []
         """A message for each link and folder that may hide an archive."""
+        self.unfinished: list[str] = []
+        """The names of archives that are partly downloaded."""
         self._files: dict[str, Path] = {}
         self._allowed = [Path(os.path.realpath(root)) for root in roots]
         for root in roots:
@@ -82,6 +84,8 @@ class Found:
                 # On a disk of another system, macOS keeps a file's attributes in "._NAME".
                 if name.lower().endswith((".zim", ".zimaa")) and not name.startswith("._"):
                     self._add(Path(folder, name))
+                elif name.endswith(".zim.part"):
+                    self.unfinished.append(shown(name.removesuffix(".zim.part")))
 
     def _add(self, file: Path) -> None:
         # Opening a pipe of such a name would never return.

@@ -50,7 +50,7 @@ class Snapshot:
         self._get_flag = get_flag
         self.slots = slots
         self.folder_problems = [*found.missing, *found.passed_over]
-        self._missing = found.missing
+        self._missing, self._unfinished = found.missing, found.unfinished
         self.readable = [slot.archive for slot in slots if slot.archive]
         """Every edition of every archive."""
         self._roots, self._former_names = roots, former_names
@@ -66,6 +66,8 @@ class Snapshot:
         advice = (
             f"Copy one there, or run `openzim-fast get wikipedia{self._get_flag}` to choose one. No restart is needed."
         )
+        if self._unfinished:
+            advice = f"One is partly downloaded. `openzim-fast get {self._unfinished[0]}{self._get_flag}` finishes it."
         return " ".join([f"There are no .zim files in {where}.", *self.folder_problems[:_MOST_PROBLEMS], advice])
 
     def infos(self) -> list[ArchiveInfo]:

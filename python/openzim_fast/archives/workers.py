@@ -72,45 +72,44 @@ class _Pool:
 
     def _use(self, worker: Child, request: tuple[str | int, ...]) -> tuple[Any, str | None]:
         try:
-            reply = _exchange(worker, marshal.dumps(request))
-            while (serial := self._next_to_close(worker)) is not None:
-                _exchange(worker, marshal.dumps(_closing(serial)))
+            return _exchange(worker, marshal.dumps(request))
         except BaseException:
             # Even after Ctrl-C, as its reply would be taken for the next call's.
             worker.stop()
-            with self._lock:
-                del self._busy[worker]
             raise
-        return reply
+        finally:
+            self._give_back(worker)
 
-    def _next_to_close(self, worker: Child) -> int | None:
-        """If there is none, the worker is idle again."""
+    def _give_back(self, worker: Child) -> None:
         with self._lock:
-            if self._busy[worker]:
-                return self._busy[worker].pop()
-            del self._busy[worker]
-            self._idle.append(worker)
-            return None
+            serials = self._busy[worker]
+            is_kept = worker.is_alive and len(self._idle) + len(self._busy) <= _MOST_WORKERS
+            serial = serials.pop() if serials and is_kept else None
+            if serial is None:
+                del self._busy[worker]
+                if is_kept:
+                    return self._idle.append(worker)
+        if serial is None:
+            return worker.stop()
+        # A worker that fails here is stopped, which closes the file too.
+        with suppress(WorkerError, OSError):
+            self._use(worker, ("", serial, "close", "", 0))
+        return None
 
     def close_archive(self, serial: int) -> None:
         """Makes each worker let go of a file that was deleted or replaced. It keeps the others open."""
         with self._lock:
             idle, self._idle = self._idle, []
+            self._busy.update((worker, []) for worker in idle)
             for serials in self._busy.values():
                 serials.append(serial)
-            self._busy.update((worker, []) for worker in idle)
         for worker in idle:
-            with suppress(WorkerError, OSError):
-                self._use(worker, _closing(serial))
+            self._give_back(worker)
 
     def stop(self) -> None:
         with self._lock:
             while self._idle:
                 self._idle.pop().stop()
-
-
-def _closing(serial: int) -> tuple[str | int, ...]:
-    return "", serial, "close", "", 0
 
 
 POOL = _Pool()

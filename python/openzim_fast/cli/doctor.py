@@ -19,7 +19,7 @@ from openzim_fast.library import Library
 from openzim_fast.models.store import DEFAULTS, ModelStore, embedder_for, named
 from openzim_fast.operations.sampling import has_little_text
 from openzim_fast.render.fence import inert
-from openzim_fast.render.lines import size
+from openzim_fast.render.lines import pages, size
 from openzim_fast.services import Services
 from openzim_fast.settings import Settings
 from openzim_fast.states import IndexState, IndexStatus, ModelState
@@ -52,7 +52,7 @@ def _check_archive(archive: Archive, services: Services, report: _Report) -> Non
     else:
         report.lines.append("  checksum: not tested, as it is over OPENZIM_MCP_INDEX__AUTO_MAX_BYTES")
     indexes = services.indexes.of(archive)
-    report.lines.append(f"  {archive.page_count} pages, language {archive.language.code}, read as {archive.site.type}")
+    report.lines.append(f"  {pages(archive.page_count)}, language {archive.language.code}, read as {archive.site.type}")
     report.lines.append(f"  own full-text index: {indexes.own.state}")
     for derived in indexes.all():
         _add_status(derived, derived.status(check=True), report)
@@ -135,5 +135,6 @@ def doctor(given: Namespace, settings: Settings) -> int:
     _check_archives(services, report)
     _check_cache(settings, report)
     _check_models(services, report)
+    report.lines.append("See the lines marked PROBLEM." if report.has_problem else "No problems were found.")
     print(inert("\n".join(report.lines)))
     return 1 if report.has_problem else 0

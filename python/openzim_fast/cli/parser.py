@@ -19,13 +19,12 @@ _QUERIES = {"ask": "QUESTION", "search": "WORDS", "read": "TITLE"}
 
 
 def _add_paths(parser: ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="*", metavar="PATH", help=_PATHS)
+    parser.add_argument("paths", nargs="*", default=[], metavar="PATH", help=_PATHS)
 
 
 def _add_query(parser: ArgumentParser, name: str) -> None:
     """The query is the last of `paths` until `_parse_query` has run."""
     parser.usage = f"%(prog)s [PATH ...] {_QUERIES[name]} [options]"
-    parser.epilog = f"{_QUERIES[name]} is one argument, so put it in quotes."
     # Or a query such as "--arch" would be taken for "--archive".
     parser.allow_abbrev = False
     _add_paths(parser)
@@ -75,7 +74,7 @@ def _for_serve(parser: ArgumentParser) -> None:
     _add_paths(parser)
     parser.add_argument("--mode", dest="tool_mode", choices=("simple", "advanced", "classic"), help="default: simple")
     parser.add_argument("--transport", choices=("stdio", "http"), help="default: stdio; http adds a web page")
-    parser.add_argument("--host", help="default: 127.0.0.1")
+    parser.add_argument("--host", help="default: 127.0.0.1; any other needs OPENZIM_MCP_AUTH_TOKEN")
     parser.add_argument("--port", type=int, help="default: 8000")
     parser.add_argument("--workers", type=int, metavar="N", help="HTTP processes")
 
@@ -109,7 +108,7 @@ def _for_models(parser: ArgumentParser) -> None:
 
 
 def _for_demo(parser: ArgumentParser) -> None:
-    parser.add_argument("query", nargs="?", default="why do we always see the same side of the moon")
+    parser.add_argument("words", nargs="*", metavar="WORD", help="a question of your own")
 
 
 class _Command(NamedTuple):
@@ -131,6 +130,7 @@ _COMMANDS = {
     "download-models": _Command("download the models, for use offline", _for_models, download.download_models),
 }
 _NAMES = (*_COMMANDS, "help")
+_SYNONYMS = {"install": "get", "download": "get", "update": "get --update", "find": "search", "ls": "list"}
 
 
 def _command_parser(name: str) -> ArgumentParser:
@@ -160,31 +160,47 @@ def _is_path(text: str) -> bool:
     return bool(text) and os.path.exists(expanded(text))  # noqa: PTH110
 
 
-def _is_stray_word(text: str) -> bool:
-    return text.replace("-", "").isalpha() and not text.startswith("-") and not _is_path(text)
+def _is_plain_text(text: str) -> bool:
+    """It neither is a path nor looks like one or like a flag."""
+    looks_like_path = text.lower().endswith((".zim", ".zimaa")) or any(sign in text for sign in "/\\~$")
+    return bool(text) and not text.startswith("-") and not looks_like_path and not _is_path(text)
 
 
 def _refuse_command(word: str) -> NoReturn:
     import difflib
 
-    advice = "".join(f' Did you mean "{name}"?' for name in difflib.get_close_matches(word.lower(), _NAMES, 1))
+    close = difflib.get_close_matches(word.lower(), [*_NAMES, *_SYNONYMS], 1)
+    advice = "".join(f' Did you mean "{_SYNONYMS.get(name, name)}"?' for name in close)
+    if " " in word:
+        advice = ' For a question, put "ask" before it.'
     _main_parser().error(f"{word!r} is no command, file or folder.{advice}")
+
+
+def _as_flag(word: str) -> str:
+    """A reply says how to go on in the words of the MCP tool, as in "offset=3"."""
+    name, _, value = word.partition("=")
+    return f"--{name.replace('_', '-')}={value}" if value and name in ("offset", "content_offset", "cursor") else word
 
 
 def _parse_query(name: str, words: list[str]) -> Namespace:
     """A query may look like an option, as "--force-with-lease" does. After a "--" anything is the query."""
     parser, end = _command_parser(name), words.index("--") if "--" in words else len(words)
-    given, unknown = parser.parse_known_intermixed_args(words[:end])
+    flags = words[:1] + [_as_flag(word) for word in words[1:end]] if end else []
+    given, unknown = parser.parse_known_intermixed_args(flags)
     if unknown and (len(unknown) > 1 or words[end + 1 :] or not all(map(_is_path, given.paths))):
         parser.error(f"unrecognized arguments: {' '.join(unknown)}")
     if not (positional := [*given.paths, *unknown, *words[end + 1 :]]):
-        parser.error(f"give the {_QUERIES[name]}, in quotes.")
-    *given.paths, given.query = positional
-    if stray := next(filter(_is_stray_word, given.paths), None):
-        parser.error(f'there is no file or folder "{stray}". Put quotes around a query of several words.')
-    is_only_a_path = given.query.endswith(".zim") or os.path.isabs(given.query)  # noqa: PTH117
-    if not given.paths and is_only_a_path and _is_path(given.query) and end == len(words):
+        parser.error(f"give the {_QUERIES[name]}.")
+    *paths, query = positional
+    if stray := next(filter(_is_plain_text, paths), None):
+        start = paths.index(stray)
+        if any(" " in word for word in positional[start:]):
+            parser.error(f'there is no file or folder "{stray}". Paths come first, and then the {_QUERIES[name]}.')
+        paths, query = paths[:start], " ".join(positional[start:])
+    is_only_a_path = query.endswith(".zim") or os.path.isabs(query)  # noqa: PTH117
+    if not paths and is_only_a_path and _is_path(query) and end == len(words):
         parser.error(f"give the {_QUERIES[name]} after the path. If that is the query, put -- before it.")
+    given.paths, given.query = paths, query
     return given
 
 
@@ -204,6 +220,6 @@ def parse(words: list[str]) -> Namespace:
         return _parse_query(first, rest)
     if first in _COMMANDS:
         return _command_parser(first).parse_intermixed_args(rest)
-    if _is_stray_word(first):
+    if _is_plain_text(first):
         _refuse_command(first)
     return _main_parser().parse_intermixed_args(words)

@@ -11,6 +11,7 @@ from openzim_fast.results import Article, Hit, Listing
 from openzim_fast.settings import Settings
 
 _WHOLE = markdown.View(budget=sys.maxsize)
+_DEMO_QUESTION = "why do we always see the same side of the moon"
 _A_DAY = 86_400
 
 
@@ -68,9 +69,12 @@ def list_archives(given: Namespace, settings: Settings) -> int:
 def demo(given: Namespace, settings: Settings) -> int:
     from openzim_fast.sample import sample_archive
 
-    file = sample_archive(settings.cache_dir)
-    print(f"Sample archive: {file}\nQuestion: {given.query}\n", file=sys.stderr)
+    file, query = sample_archive(settings.cache_dir), " ".join(given.words) or _DEMO_QUESTION
+    print(f"Sample archive: {file}\nQuestion: {query}\n", file=sys.stderr)
     # A first try should not set off a download.
     offline = replace(settings, ml=replace(settings.ml, reranker=replace(settings.ml.reranker, enabled=False)))
     with _library([str(file)], offline) as library:
-        return _print(library.ask(given.query, limit=3, fenced=False).text)
+        _print(library.ask(query, limit=3, fenced=False).text)
+    sys.stdout.flush()
+    print("\n`demo` takes any such query. For a real archive, run `openzim-fast get wikipedia`.", file=sys.stderr)
+    return 0

@@ -1,6 +1,7 @@
 """`openzim-fast serve`, which is also what runs when no command is given."""
 
 import logging
+import sys
 import threading
 from argparse import Namespace
 
@@ -49,5 +50,7 @@ def serve(arguments: Namespace, settings: Settings) -> int:
         else:
             from openzim_fast.server import stdio
 
+            if sys.stdin.isatty():
+                log.warning("Waiting for an MCP client. For a web page, add --transport http. Ctrl-C ends this.")
             stdio.serve(library)
     return 0

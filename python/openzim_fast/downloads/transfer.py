@@ -16,6 +16,7 @@ from tqdm import tqdm
 
 from openzim_fast import _core
 from openzim_fast.archives import checksum
+from openzim_fast.archives.stamps import stamp
 from openzim_fast.downloads.metalink import Source
 from openzim_fast.downloads.web import FAILURES, DownloadError, number_in, reason_of
 from openzim_fast.render.fence import inert
@@ -70,6 +71,11 @@ class Transfer:
         self._http, self._source, self._target = http, source, target
         self._partial = target.with_name(f"{target.name}.part")
 
+    @property
+    def received(self) -> int:
+        found = stamp(self._partial)
+        return found.size if found else 0
+
     def run(self) -> None:
         """What has arrived stays after any failure, and the next run goes on from there."""
         lock = self._partial.with_name(f"{self._partial.name}.lock")
@@ -79,8 +85,8 @@ class Transfer:
                 try:
                     self._download()
                 finally:
-                    if self._partial.exists() and not self._partial.stat().st_size:
-                        self._partial.unlink()
+                    if not self.received:
+                        self._partial.unlink(missing_ok=True)
             lock.unlink(missing_ok=True)
         except filelock.Timeout as error:
             raise DownloadError(f"Another `get` is downloading {self._target.name}. Let that one finish.") from error

@@ -1,5 +1,7 @@
 """Answers a question with passages."""
 
+from contextlib import suppress
+
 from openzim_fast import _core
 from openzim_fast.context import Context
 from openzim_fast.errors import UnreadableEntry
@@ -17,6 +19,7 @@ from openzim_fast.retrieve.retriever import Subject
 from openzim_fast.retrieve.terms import language_of
 
 DEFAULT_BUDGET = 6000
+_MOST_NAMESAKES = 3
 
 
 def extent_of(paging: Paging, context: Context, budget: int = DEFAULT_BUDGET) -> Extent:
@@ -36,30 +39,31 @@ def answer(question: Question, extent: Extent, context: Context) -> Answer:
 
 
 def prepared(question: Question, context: Context) -> tuple[str, list[Subject]]:
-    """Its text with the spelling mended, and the page that it is known to be about, if there is one."""
+    """Its text with the spelling mended, and the pages that it is known to be about."""
     wording = respelled(question.wording, context)
-    subject = _subject(wording, context)
-    return wording.text, [subject] if subject else []
+    return wording.text, _subjects(wording, context)
 
 
-def _subject(wording: _core.Rewrite, context: Context) -> Subject | None:
+def _subjects(wording: _core.Rewrite, context: Context) -> list[Subject]:
     """The owner of the attribute that is asked for, or else the longest tail that is a title."""
     if wording.attribute:
         owner, attribute = wording.attribute
         if found := _titled(owner, context):
-            return Subject(found.archive, found.target.path, attribute)
+            return [Subject(each.archive, each.target.path, attribute) for each in found]
     for tail in _core.tails(wording.subject):
         # One word is too weak a sign, and the retrievers find it anyway if it matters.
-        if " " in tail and (found := _titled(tail, context)):
-            return Subject(found.archive, found.target.path)
-    return None
+        if " " in tail and len(found := _titled(tail, context)) == 1:
+            return [Subject(found[0].archive, found[0].target.path)]
+    return []
 
 
-def _titled(name: str, context: Context) -> Meaning | None:
-    try:
+def _titled(name: str, context: Context) -> list[Meaning]:
+    """Several, where an archive that gathers many sources has the very same title on several pages."""
+    with suppress(UnreadableEntry):
         for spelling in dict.fromkeys((name, name.removeprefix("the "))):
-            if best := decide(spelling, [steps.titled], context).best:
-                return best
-    except UnreadableEntry:
-        pass
-    return None
+            verdict = decide(spelling, [steps.titled], context)
+            if verdict.best:
+                return [verdict.best]
+            if verdict.is_tie and len({each.target.title for each in verdict.others}) == 1:
+                return verdict.others[:_MOST_NAMESAKES]
+    return []

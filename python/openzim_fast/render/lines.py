@@ -62,19 +62,21 @@ def size(count: float) -> str:
     return f"{count:.0f} {unit}" if unit == "B" else f"{count:.1f} {unit}"
 
 
+def pages(count: int) -> str:
+    return "1 page" if count == 1 else f"{count:,} pages"
+
+
+def archive_facts(found: ArchiveInfo) -> str:
+    language, date = (shorten(text, _LONGEST_FACT) for text in (found.language, found.date))
+    return ", ".join(filter(None, (language, date, pages(found.page_count), size(found.size_bytes))))
+
+
 def _archive(found: ArchiveInfo) -> str:
     """Enough for a model to choose one by."""
-    pages = f"{found.page_count:,} page{'' if found.page_count == 1 else 's'}"
-    facts = ", ".join(
-        filter(
-            None,
-            (shorten(found.language, _LONGEST_FACT), shorten(found.date, _LONGEST_FACT), pages, size(found.size_bytes)),
-        )
-    )
     about = ". ".join(
         dict.fromkeys(" ".join(text.split()).rstrip(".") for text in (found.title, found.subject) if text)
     )
-    return f"- {found.name} ({facts})" + (f": {shorten(about, _LONGEST_ABOUT)}" if about else "")
+    return f"- {found.name} ({archive_facts(found)})" + (f": {shorten(about, _LONGEST_ABOUT)}" if about else "")
 
 
 def item(found: object) -> str:

@@ -70,12 +70,19 @@ class Gate:
         if refusal := await TransportSecurityMiddleware(allowed).validate_request(request):
             header, setting = ("Host", "ALLOWED_HOSTS") if refusal.status_code == 421 else ("Origin", "CORS_ORIGINS")
             message = f"This {header} is not allowed. The operator can list it in OPENZIM_MCP_{setting}."
-            return JSONResponse({"error": message}, refusal.status_code)
+            return JSONResponse({"error": message, "code": "forbidden"}, refusal.status_code)
         if self._token is None or hmac.compare_digest(_token_in(request), self._token):
             return None
         if _is_for_programs(request):
             challenge = {"WWW-Authenticate": "Bearer"}
-            return JSONResponse({"error": "Send the header Authorization: Bearer TOKEN."}, 401, challenge)
+            return JSONResponse(
+                {
+                    "error": "The token is missing or wrong. Send the header Authorization: Bearer TOKEN.",
+                    "code": "unauthorized",
+                },
+                401,
+                challenge,
+            )
         challenge = {"WWW-Authenticate": 'Basic realm="Any name, and the token as the password", charset="UTF-8"'}
         return PlainTextResponse("Sign in with any name, and this server's token as the password.", 401, challenge)
 

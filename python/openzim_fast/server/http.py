@@ -1,8 +1,10 @@
 """MCP over Streamable HTTP, on the SDK's own app, with the web page and the JSON API beside it."""
 
+import logging
 import multiprocessing
 import os
 import signal
+import socket
 import threading
 from functools import partial
 
@@ -15,12 +17,15 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from openzim_fast import logs
+from openzim_fast.errors import ConfigError
 from openzim_fast.library import Library
 from openzim_fast.server import api, web
 from openzim_fast.server.app import create_server
 from openzim_fast.server.guards import Gate, Throttle, check_exposure
 from openzim_fast.server.sessions import SessionIds
 from openzim_fast.settings import Settings
+
+log = logging.getLogger(__name__)
 
 
 def create_app(library: Library) -> ASGIApp:
@@ -73,6 +78,15 @@ def _worker_app(paths: list[str], settings: Settings) -> ASGIApp:
     return create_app(Library(paths, settings))
 
 
+def _check_address(settings: Settings) -> None:
+    """uvicorn would only log the error's number."""
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        socket.create_server((settings.host, settings.port), family=family).close()
+    except OSError as error:
+        raise ConfigError(f"The server cannot listen: {error.strerror}. Choose another --port or --host.") from error
+
+
 def serve(library: Library, paths: list[str]) -> None:
     settings = library.settings
     check_exposure(settings)
@@ -88,6 +102,9 @@ def serve(library: Library, paths: list[str]) -> None:
         # Open subscription streams never end by themselves.
         timeout_graceful_shutdown=3,
     )
+    _check_address(settings)
+    host = f"[{settings.host}]" if ":" in settings.host else settings.host
+    log.info("The web page is at http://%s:%d, and MCP at /mcp.", host, settings.port)
     if settings.workers > 1:
         from uvicorn.supervisors import Multiprocess
 

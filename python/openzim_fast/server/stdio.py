@@ -4,6 +4,7 @@ import asyncio
 import gc
 import os
 import re
+import signal
 import socket
 import stat
 import sys
@@ -98,6 +99,9 @@ def serve(library: Library) -> None:
         gc.freeze()
         # One socket for both directions would have its input mistaken for a closed output.
         are_pipes = _is_pipe(0) and _is_pipe(1) and not os.path.sameopenfile(0, 1)
+        if not are_pipes:
+            # The SDK then reads in a thread, which would outlast a KeyboardInterrupt until the next line came.
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
         pipes: Any = await _Pipes.claim() if are_pipes else None
         async with stdio_server(pipes, pipes) as (read, write):
             await server.run(read, write, server.create_initialization_options())

@@ -94,7 +94,7 @@ mod _core {
     #[pymodule_export]
     use super::reader::{PageCache, Preset, Reader, parse_html};
     #[pymodule_export]
-    use super::text::{Language, compare_marks, fold, word_count};
+    use super::text::{Language, Marker, compare_marks, fold, word_count};
     #[pymodule_export]
     use super::vectors::{VectorBuild, VectorIndex};
     #[pymodule_export]

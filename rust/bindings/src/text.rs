@@ -1,5 +1,6 @@
 use openzim_core::text;
 use pyo3::prelude::*;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 #[pyfunction]
@@ -18,6 +19,21 @@ pub fn compare_marks(typed: &str, title: &str) -> &'static str {
         text::Marks::Agree => "agree",
         text::Marks::Absent => "absent",
         text::Marks::Differ => "differ",
+    }
+}
+
+#[pyclass(frozen)]
+pub struct Marker(Arc<text::Language>, HashSet<text::TermId>);
+
+#[pymethods]
+impl Marker {
+    #[new]
+    fn new(query: &str, language: &Language) -> Self {
+        Marker(language.0.clone(), language.0.content_terms(query).into_iter().collect())
+    }
+
+    fn pieces<'a>(&self, text: &'a str) -> Vec<(&'a str, bool)> {
+        self.0.marked(text, &self.1)
     }
 }
 
@@ -42,10 +58,6 @@ impl Language {
 
     fn missing_from(&self, text: &str, words: Vec<String>) -> Vec<String> {
         self.0.missing_from(text, words)
-    }
-
-    fn marked<'a>(&self, text: &'a str, query: &str) -> Vec<(&'a str, bool)> {
-        self.0.marked(text, query)
     }
 
     fn is_stop_word(&self, word: &str) -> bool {

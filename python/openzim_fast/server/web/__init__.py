@@ -1,6 +1,5 @@
 """The page for people: a question box, the passages, and the articles that they cite."""
 
-from functools import partial
 from urllib.parse import quote
 
 from starlette.concurrency import run_in_threadpool
@@ -36,11 +35,13 @@ def _home(library: Library, request: Request) -> Response:
 
 def _article(library: Library, request: Request) -> Response:
     name, query = request.query_params.get("name", ""), request.query_params.get("q", "")
+    if archive := request.query_params.get("main"):
+        return RedirectResponse(frame.address(library.main_page(archive).match), 303)
     layout = library.layout(name)
     if layout.match.section_id:
         # Only an address can make a browser scroll to a section.
         return RedirectResponse(frame.address(layout.match, query), 303)
-    body = articles.body(layout, partial(library.marked, query=query, archive=layout.match.archive), _PICTURES)
+    body = articles.body(layout, library.marker(query, layout.match.archive), _PICTURES)
     return HTMLResponse(frame.page(body, title=layout.match.title, query=query))
 
 

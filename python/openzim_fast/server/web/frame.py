@@ -52,7 +52,7 @@ def page(body: str, *, title: str = "", query: str = "") -> str:
 <title>{text(title or "openzim-fast")}</title>
 <style>{_STYLE}</style>
 <form action="." role="search">
-<a href=".">Archives</a>
+<a href=".">Home</a>
 <input name="q" value="{text(query)}" dir="auto" aria-label="Question" placeholder="Ask a question" required>
 <button>Ask</button>
 </form>

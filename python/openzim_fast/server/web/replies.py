@@ -1,7 +1,7 @@
 """A reply as HTML."""
 
 import re
-from functools import partial
+from functools import cache
 from urllib.parse import urlencode
 
 from openzim_fast.library import Library
@@ -19,7 +19,15 @@ _AS_TEXT = markdown.View(budget=20_000)
 def welcome(library: Library) -> str:
     if not (archives := library.archives()):
         return frame.notes([library.services.catalog.latest.how_to_fill])
-    return "".join(f'<p class="item">{frame.text(lines.item(each))}</p>' for each in archives)
+    parts = ["<p>Ask a question in your own words, or name a topic. Answers come from these archives:</p>"]
+    for info in archives:
+        heading = frame.link(f"read?{urlencode({'main': info.name})}", frame.text(info.title or info.name))
+        facts = f"<small><bdi>{frame.text(f'{info.name}, {lines.archive_facts(info)}')}</bdi></small>"
+        described = (
+            f'<section><h2 dir="auto">{heading} {facts}</h2><p dir="auto">{frame.text(info.subject)}</p></section>'
+        )
+        parts.append(frame.notes([info.problem]) if info.problem else described)
+    return "".join(parts)
 
 
 def _with_code(paragraph: str, marker: frame.Marker) -> str:
@@ -42,7 +50,7 @@ def _prose(text: str, marker: frame.Marker) -> str:
 
 class _Page:
     def __init__(self, query: str, library: Library) -> None:
-        self._query, self._library = query, library
+        self._query, self._marker = query, cache(library.marker)
 
     def _cited(self, place: Place, text: str = "", section: str = "", query: str = "") -> str:
         # A definition's text opens with its term.
@@ -50,7 +58,7 @@ class _Page:
         heading = (
             f"{frame.link(frame.address(place, query), title)} <small><bdi>{frame.text(place.archive)}</bdi></small>"
         )
-        marker = partial(self._library.marked, query=query, archive=place.archive)
+        marker = self._marker(query, place.archive)
         return f'<section><h2 dir="auto">{heading}</h2>{_prose(text, marker)}</section>'
 
     def _listed(self, places: list[Place] | list[Hit], query: str = "") -> str:

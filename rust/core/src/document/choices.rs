@@ -1,7 +1,7 @@
 //! Is it a disambiguation page? Scrapers strip the box that says so, so its shape must tell, in any language.
 
 use super::{Block, BlockKind, Document};
-use crate::text::fold;
+use crate::text::{fold, sentences};
 
 /// What the larger Wikipedias put after such a page's title, where an article has the name itself.
 #[rustfmt::skip]
@@ -19,6 +19,20 @@ const LATEST_NAME: usize = 16;
 /// A list may be this short after "X may refer to:", and must be longer without such a line.
 const FEWEST_ANNOUNCED: usize = 2;
 const FEWEST_UNANNOUNCED: usize = 3;
+
+/// An article says what its subject is before it comes to a list.
+fn is_one_sentence(text: &str) -> bool {
+    let mut count = 0;
+    sentences(text, |_| count += 1);
+    count == 1
+}
+
+/// As "Acer rubrum" is of Acer. Wikipedia has many short articles that only list a genus's species.
+fn is_species(item: &str, genus: &str) -> bool {
+    item.strip_prefix(genus)
+        .and_then(|rest| rest.strip_prefix(' '))
+        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_lowercase()))
+}
 
 impl Document {
     pub(super) fn offers_choices(&self, title: &str) -> bool {
@@ -45,16 +59,19 @@ impl Document {
         let is_mostly_links = 3 * choices.len() >= 2 * items;
         let has_name = |text: &str| fold(text).contains(&name);
         let namesakes = choices.iter().filter(|(_, text)| has_name(text)).count();
-        let mut lead = of_kind(BlockKind::Paragraph).filter(|block| block.section == 0).map(words).peekable();
         let opens_with_name =
-            |text: &str| text.split_once(&name).is_some_and(|(before, _)| before.chars().count() <= LATEST_NAME);
-        let is_named = lead.peek().is_some_and(|text| opens_with_name(&fold(text)));
-        if is_named && lead.any(|text| text.ends_with([':', '：'])) {
+            |text: &str| fold(text).split_once(&name).is_some_and(|(before, _)| before.chars().count() <= LATEST_NAME);
+        let announcement = opening.filter(|block| block.section == 0).map(words);
+        let announcement = announcement.filter(|text| opens_with_name(text) && is_one_sentence(text));
+        if choices.iter().all(|(_, text)| is_species(text, title)) {
+            return false;
+        }
+        if announcement.is_some_and(|text| text.ends_with([':', '：'])) {
             return is_mostly_links && items >= FEWEST_ANNOUNCED && 3 * namesakes >= choices.len();
         }
         // A short article has a list of links too, but under a heading, after its prose.
         let starts_in_lead = of_kind(BlockKind::Item).next().is_some_and(|item| item.section == 0);
-        let is_list = is_named && starts_in_lead || of_kind(BlockKind::Paragraph).next().is_none();
+        let is_list = announcement.is_some() && starts_in_lead || of_kind(BlockKind::Paragraph).next().is_none();
         is_list && is_mostly_links && items >= FEWEST_UNANNOUNCED && 3 * namesakes >= 2 * items
     }
 }

@@ -4,7 +4,7 @@ use super::paths::{self, Change};
 use super::tails::possessive;
 use crate::error::{Error, Result};
 use crate::index::titles::{KeySet, TitleIndex, without_extension};
-use crate::text::{Language, is_unspaced};
+use crate::text::{Language, is_unspaced, with_groups_joined};
 use crate::zim::{Entry, EntryId, Zim};
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
@@ -18,6 +18,8 @@ use std::sync::{Arc, RwLock};
 const LONGEST_NAME: usize = 1024;
 /// In characters. Nearly every shorter name is one edit from some title.
 const NEAR_LENGTHS: RangeInclusive<usize> = 3..=100;
+/// Joe is no way to type Jö.
+const SHORTEST_WRITTEN_OUT: usize = 5;
 const TWO_EDITS_FROM: usize = 10;
 const MOST_NEAR_TITLES: usize = 20;
 const MOST_SENTENCE_WORDS: usize = 200;
@@ -130,10 +132,18 @@ impl Names {
         }
     }
 
-    /// "Mueller" is Müller only where no title is Mueller.
+    /// "Mueller" is Müller only where no title is Mueller, with or without a qualifier.
     fn with_title(&self, name: &str) -> Result<Vec<EntryId>> {
         let found = self.keyed(KeySet::Titles, name)?;
-        if found.is_empty() { self.keyed(KeySet::WrittenOut, name) } else { Ok(found) }
+        if !found.is_empty() || name.len() < SHORTEST_WRITTEN_OUT {
+            return Ok(found);
+        }
+        let mut others = self.keyed(KeySet::WrittenOut, name)?;
+        if name.contains(',') {
+            others
+                .extend(self.keyed(KeySet::Titles, &with_groups_joined(&self.language.key(name)).unwrap_or_default())?);
+        }
+        Ok(if others.is_empty() || self.keyed(KeySet::Unqualified, name)?.is_empty() { others } else { found })
     }
 
     /// The entry at exactly this path.

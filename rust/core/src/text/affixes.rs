@@ -2,7 +2,14 @@
 
 /// And, the, in, to, from, that and as.
 const HEBREW_LETTERS: [char; 7] = ['ו', 'ה', 'ב', 'ל', 'מ', 'ש', 'כ'];
-const HEBREW: &[&str] = &["ו", "ה", "ב", "ל", "מ", "ש", "כ", "וה", "וב", "ול", "ומ", "מה", "שה", "שב", "של", "כש"];
+#[rustfmt::skip]
+const HEBREW: &[&str] = &[
+    "ה", "ב", "ל", "מ", "כ", "מה", "ו", "וה", "וב", "ול", "ומ", "וכ", "ומה", "ש", "שה", "שב", "של", "שמ", "שמה",
+    "וש", "ושה", "ושב", "כש", "כשה", "כשב", "וכש", "וכשה",
+];
+/// Common nouns that are shorter than any other stem.
+const SHORT_HEBREW_NOUNS: &[&str] =
+    &["דם", "ים", "אש", "גן", "יד", "עץ", "גב", "שן", "חג", "אף", "פה", "דג", "לב", "כף"];
 const SHORTEST_HEBREW_STEM: usize = 3;
 
 /// The article, alone and after other prefixes, as in the Light10 stemmer (Larkey, Ballesteros & Connell 2007).
@@ -35,6 +42,13 @@ const AFTER_CONSONANT: &[&str] = &["으로는", "으로서", "으로써", "으�
 const AFTER_VOWEL: &[&str] = &["로는", "와는", "는", "를", "가", "와", "로", "란"];
 /// Many nouns of two syllables end in these, as 종이 and 회의 do.
 const ALSO_ENDINGS: &[&str] = &["이", "가", "과", "와", "로", "의", "란"];
+/// So do these, and longer nouns that end in them.
+#[rustfmt::skip]
+const NOUN_ENDINGS: &[&str] = &[
+    "고양이", "어린이", "원숭이", "호랑이", "곰팡이", "지렁이", "지팡이", "젊은이", "팽이", "걸이", "잡이", "놀이", "덩이", "둥이", "뱅이",
+    "송이", "높이", "깊이", "넓이", "먹이", "도로", "회로", "수로", "미로", "주의", "회의", "정의", "강의", "결과", "학과", "안과", "기와",
+    "화가", "휴가", "요가", "치과", "계란",
+];
 const FINALS: u32 = 28;
 const FINAL_RIEUL: u32 = 8;
 
@@ -58,8 +72,9 @@ pub fn hebrew_stem(word: &str) -> &str {
     {
         rest = shorter;
     }
+    let short_noun = rest.strip_prefix(['ו', 'ב', 'ל']).filter(|bare| SHORT_HEBREW_NOUNS.contains(bare));
     // Few words of three letters start with the letter of the article.
-    rest.strip_prefix('ה').filter(|bare| bare.chars().count() == 2).unwrap_or(rest)
+    short_noun.or(rest.strip_prefix('ה').filter(|bare| bare.chars().count() == 2)).unwrap_or(rest)
 }
 
 pub fn without_arabic_article(word: &str) -> &str {
@@ -73,6 +88,9 @@ pub fn is_hangul(c: char) -> bool {
 
 /// The particle that a Korean word ends in, if any.
 pub fn korean_particle(word: &str) -> Option<&'static str> {
+    if NOUN_ENDINGS.iter().any(|noun| word.ends_with(noun)) {
+        return None;
+    }
     let fits = |particle: &str, takes: fn(u32) -> bool| {
         let Some(noun) = word.strip_suffix(particle) else { return false };
         let is_long_enough = noun.chars().count() > usize::from(ALSO_ENDINGS.contains(&particle));

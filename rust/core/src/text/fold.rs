@@ -89,8 +89,13 @@ pub fn plain_letters(text: &str) -> String {
     for c in before_decomposing(text).nfkd().flat_map(char::to_lowercase) {
         if is_combining_mark(c) {
             // Latin, Greek, the Russian ё, Hebrew and Arabic.
-            if !matches!(base, '\0'..='\u{03FF}' | 'е' | '\u{0590}'..='\u{06FF}') {
-                plain.push(c);
+            let is_optional = matches!(base, '\0'..='\u{03FF}' | 'е' | '\u{0590}'..='\u{06FF}');
+            match c {
+                // The nukta of Devanagari and Gurmukhi is often left out, and the candrabindu written as a dot.
+                '\u{093C}' | '\u{0A3C}' => {}
+                '\u{0901}' => plain.push('\u{0902}'),
+                _ if is_optional => {}
+                _ => plain.push(c),
             }
             continue;
         }

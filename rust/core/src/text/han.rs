@@ -37,6 +37,12 @@ pub fn simplified(text: &str) -> Cow<'_, str> {
     if text.is_ascii() || !text.contains(is_han) { text.into() } else { text.chars().map(simplify).collect() }
 }
 
+/// Whether a simplified character is also a traditional one of another meaning: 面 is a face, and stands for 麵 too.
+pub fn has_two_meanings(simplified: char) -> bool {
+    const FORMS: &str = RawDictionary::STCharacters.text();
+    FORMS.lines().find_map(|line| line.strip_prefix(simplified)).is_some_and(|forms| forms.contains(simplified))
+}
+
 /// There may be several: 发 stands for both 發 and 髮.
 pub fn traditional_forms(simplified: char) -> &'static [char] {
     if is_han(simplified) { TRADITIONAL.get(&simplified).map_or(&[], Vec::as_slice) } else { &[] }

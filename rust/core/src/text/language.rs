@@ -3,13 +3,14 @@
 use super::affixes::{is_hangul, korean_particle};
 use super::fold::{fold, plain_letters};
 use super::han::simplified;
-use super::numbers::{has_decimal_comma, spaced_groups};
+use super::numbers::{has_decimal_comma, length_of_groups};
 use super::stems::snowball_stemmer;
 use super::words::{Word, is_unspaced, words};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use snowball_stemmers_rs::Stemmer;
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::hash::BuildHasher;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
@@ -74,6 +75,21 @@ fn published_stop_words(code: &str) -> &'static [&'static str] {
 fn stop_key(word: &str) -> String {
     let key = plain_letters(word);
     if word.ends_with('ى') { key + "ى" } else { key }
+}
+
+/// A query means either a number in groups or its parts: the parts after a name, as in "Porsche 911 300 PS".
+fn with_one_reading_of_numbers(words: Vec<Word>) -> Vec<Word> {
+    let (mut kept, mut done) = (Vec::<Word>::new(), 0);
+    for word in words {
+        if !word.text.contains(char::is_whitespace) {
+            kept.extend((word.start >= done).then_some(word));
+        } else if !kept.iter().nth_back(1).is_some_and(|before| before.text.starts_with(char::is_uppercase)) {
+            kept.pop();
+            kept.push(word);
+            done = word.start + word.text.len();
+        }
+    }
+    kept
 }
 
 /// Where the characters of the particles at the ends of Korean words stand.
@@ -186,22 +202,22 @@ impl Language {
         fold(&self.in_one_script(name))
     }
 
-    /// As [`words`], but 12 500 is one word in a language that writes its numbers so.
+    /// As [`words`]. In a language that writes its numbers so, 12 500 is also one word, which comes after the 12.
     pub fn words<'a>(&self, text: &'a str, mut found: impl FnMut(Word<'a>)) {
         if !self.has_decimal_comma {
             return words(text, found);
         }
         let mut done = 0;
-        words(text, |Word { text: word, start }| {
-            if start < done {
-                return;
+        words(text, |word| {
+            found(word);
+            let may_open = word.text.len() <= 3 && !word.text.starts_with('0') && word.start >= done;
+            if may_open && word.text.bytes().all(|byte| byte.is_ascii_digit()) {
+                let end = word.start + word.text.len();
+                done = end + length_of_groups(&text[end..]);
+                if done > end {
+                    found(Word { text: &text[word.start..done], start: word.start });
+                }
             }
-            let mut end = start + word.len();
-            if word.len() <= 3 && !word.starts_with('0') && word.bytes().all(|byte| byte.is_ascii_digit()) {
-                end += spaced_groups(&text[end..]);
-                done = end;
-            }
-            found(Word { text: &text[start..end], start });
         });
     }
 
@@ -216,6 +232,7 @@ impl Language {
     pub fn judged_words<'a>(&self, query: &'a str) -> Vec<(Word<'a>, bool)> {
         let mut all = Vec::new();
         self.words(query, |word| all.push(word));
+        let all = with_one_reading_of_numbers(all);
         let mut spoiled = self.places_of_paired_stop_words(&all);
         spoiled.extend(places_of_particles(query));
         let is_all_capitals = !query.chars().any(char::is_lowercase);
@@ -274,9 +291,9 @@ impl Language {
         words
     }
 
-    /// `text` in pieces, each with whether it is one of the words of `query` that carry meaning, in any form.
-    pub fn marked<'a>(&self, text: &'a str, query: &str) -> Vec<(&'a str, bool)> {
-        let (wanted, mut pieces, mut done) = (self.content_terms(query), Vec::new(), 0);
+    /// `text` in pieces, each with whether it is a word with one of the `wanted` terms.
+    pub fn marked<'a>(&self, text: &'a str, wanted: &HashSet<TermId>) -> Vec<(&'a str, bool)> {
+        let (mut pieces, mut done) = (Vec::new(), 0);
         self.words(text, |word| {
             // The pairs of an unspaced script overlap.
             let (start, end) = (word.start.max(done), word.start + word.text.len());

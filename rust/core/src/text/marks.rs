@@ -1,7 +1,7 @@
 //! Do the accents that a user typed agree with a title's? Folding cannot tell Bơ from Bò.
 
 use super::fold::plain_letters;
-use super::han::simplify;
+use super::han::{has_two_meanings, simplify};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -28,7 +28,7 @@ struct Word {
 /// assert_eq!(compare_marks("año", "Ano"), Marks::Absent);
 /// ```
 pub fn compare_marks(typed: &str, title: &str) -> Marks {
-    if has_other_traditional(typed, title) {
+    if has_other_traditional(typed, title) || is_other_character(typed, title) {
         return Marks::Differ;
     }
     let title = words_of(title);
@@ -45,6 +45,12 @@ fn has_other_traditional(typed: &str, title: &str) -> bool {
     let is_traditional = |c: &char| simplify(*c) != *c;
     let mut lacking = typed.chars().filter(is_traditional).filter(|&c| !title.contains(c));
     lacking.any(|c| title.chars().filter(is_traditional).any(|other| simplify(other) == simplify(c)))
+}
+
+/// In a longer name, the other characters tell which meaning it has.
+fn is_other_character(typed: &str, title: &str) -> bool {
+    let (Ok(typed), Ok(title)) = (typed.trim().parse::<char>(), title.parse::<char>()) else { return false };
+    typed != title && simplify(typed) == simplify(title) && has_two_meanings(simplify(typed))
 }
 
 fn compare(typed: &Word, title: &Word) -> Marks {

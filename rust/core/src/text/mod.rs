@@ -14,7 +14,7 @@ pub use fold::{fold, fold_into, plain_letters, written_out};
 pub use han::traditional_forms;
 pub use language::{Expects, Language, TermId, WordUse};
 pub use marks::{Marks, compare_marks};
-pub use numbers::{ZEROS, ascii_digit};
+pub use numbers::{ZEROS, ascii_digit, with_groups_joined};
 pub use sentences::sentences;
 pub use stems::{cut_stems, snowball_stemmer};
 pub use words::{Word, is_cjk, is_unspaced, word_count, words};

@@ -38,7 +38,7 @@ pub fn ungrouped(number: &str, has_decimal_comma: bool) -> Option<String> {
 }
 
 /// How many bytes at the start of `rest` are further groups of a number, each after a space, and its fraction.
-pub fn spaced_groups(rest: &str) -> usize {
+pub fn length_of_groups(rest: &str) -> usize {
     let mut left = rest;
     while let Some(group) = left.strip_prefix([' ', '\u{A0}', '\u{2009}', '\u{202F}']) {
         let after = group.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -52,6 +52,21 @@ pub fn spaced_groups(rest: &str) -> usize {
         left = if after.len() < fraction.len() { after } else { left };
     }
     rest.len() - left.len()
+}
+
+/// A folded name with "10000" for its "10 000". `None` if it has no such number.
+pub fn with_groups_joined(key: &str) -> Option<String> {
+    if !key.contains(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let is_digits = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
+    let (mut joined, mut may_go_on) = (String::new(), false);
+    for word in key.split(' ') {
+        let is_group = may_go_on && word.len() == 3 && is_digits(word);
+        joined.extend([if is_group || joined.is_empty() { "" } else { " " }, word]);
+        may_go_on = word.len() <= 3 && is_digits(word);
+    }
+    (joined.len() < key.len()).then_some(joined)
 }
 
 #[cfg(test)]

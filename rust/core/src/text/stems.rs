@@ -1,4 +1,4 @@
-//! Which words are one term? This is the one place that says so.
+//! Which words of a text are one term? Titles are compared whole, by [`super::fold`].
 
 use super::affixes::{hebrew_stem, prefixes, without_arabic_article};
 use super::fold::{plain_letters, written_out};
@@ -28,8 +28,17 @@ impl Language {
     /// assert_eq!(["CO₂", "12,500", "۱۲", "長城"].map(|word| english.stem(word)), ["co2", "12500", "12", "长城"]);
     /// ```
     pub fn stem(&self, word: &str) -> String {
+        let bare = self.bare(word);
+        match &self.stemmer {
+            Some(stemmer) => stemmer.stem(&bare).into_owned(),
+            None => bare,
+        }
+    }
+
+    /// All but the loss of its ending, so that it also serves for the start of a word.
+    pub fn bare(&self, word: &str) -> String {
         let plain = self.plain(word);
-        let bare = match self.code.as_str() {
+        match self.code.as_str() {
             "en" => IRREGULAR.get(plain.as_str()).map_or(plain, |base| base.to_string()),
             "he" => hebrew_stem(&plain).into(),
             "ar" => without_arabic_article(&plain).into(),
@@ -38,10 +47,6 @@ impl Language {
             // The German stemmer does this itself.
             "da" | "nb" | "nn" | "no" | "sv" => self.without_pairs(&plain),
             _ => plain,
-        };
-        match &self.stemmer {
-            Some(stemmer) => stemmer.stem(&bare).into_owned(),
-            None => bare,
         }
     }
 
@@ -106,7 +111,7 @@ impl Language {
     }
 
     /// The groups of a whole number, in a language that puts a space or a separator of its own between them.
-    pub fn spaced_groups(&self, word: &str) -> Option<Vec<String>> {
+    pub fn digit_groups(&self, word: &str) -> Option<Vec<String>> {
         let is_spaced = self.has_decimal_comma || matches!(self.code.as_str(), "ar" | "fa" | "ur");
         let digits = is_spaced.then(|| self.plain(word)).filter(|digits| !digits.starts_with('0'))?;
         digits.parse::<u64>().ok().filter(|number| *number > LAST_YEAR)?;

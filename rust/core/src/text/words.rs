@@ -46,7 +46,7 @@ fn is_letter(c: char) -> bool {
 /// Apostrophes, the Catalan middle dot, the Hebrew gershayim, and what has no width, as the Persian half-space.
 fn joins_letters(c: char) -> bool {
     matches!(c, '\'' | '’' | '‛' | '&' | '·' | '״' | '‧' | '\u{200B}'..='\u{200D}' | '\u{2060}' | '\u{FEFF}')
-        || matches!(c, '‘' | '\u{AD}')
+        || c == '\u{AD}'
 }
 
 fn joins_digits(c: char) -> bool {
@@ -117,6 +117,8 @@ fn end_of_word(text: &str, mut at: usize) -> usize {
             || ascii_digit(char_at(text, after)).is_some() && text[..at].ends_with(|c| ascii_digit(c).is_some());
         let continues = match c {
             _ if joins_letters(c) => !is_between_digits() && is_letter(char_at(text, after)),
+            // Uzbek writes oʻ and gʻ with it.
+            '‘' => b"ogOG".contains(&bytes[at - 1]) && is_letter(char_at(text, after)),
             _ if joins_digits(c) => is_between_digits(),
             '+' | '#' => {
                 let signs = bytes[at..].iter().take(MOST_SIGNS + 1).take_while(|byte| b"+#".contains(byte)).count();

@@ -76,7 +76,7 @@ impl PassageIndex {
     fn clause(&self, field: Field, word: &str) -> Box<dyn Query> {
         let exactly = |term| -> Box<dyn Query> { Box::new(TermQuery::new(term, IndexRecordOption::WithFreqs)) };
         let Some(prefix) = word.strip_suffix('*') else { return exactly(self.term(field, word)) };
-        let prefix = &*self.language.in_one_script(prefix);
+        let prefix = &self.language.bare(prefix);
         let mut any: Vec<_> = cut_stems(prefix).map(|stem| exactly(Term::from_field_text(field, &stem))).collect();
         any.push(exactly(self.term(field, prefix)));
         any.push(Box::new(FuzzyTermQuery::new_prefix(Term::from_field_text(field, prefix), 0, false)));

@@ -5,7 +5,7 @@ use super::without_extension;
 use crate::error::Result;
 use crate::index::scratch::{Part, Scratch, Sorter, split_number};
 use crate::index::{Progress, Sealed, on_all_cores};
-use crate::text::{Language, fold_into, written_out};
+use crate::text::{Language, fold_into, with_groups_joined, written_out};
 use crate::zim::{Entry, EntryId, TITLE_SEPARATORS, Target, Zim};
 use std::io::{self, Write};
 use std::sync::atomic::Ordering::Relaxed;
@@ -129,6 +129,9 @@ impl Keys {
             // A path may already have made this key, and a repeated row does no harm.
             fold_into(name, key);
             self.add(KeySet::Titles, key, entry.id, 0)?;
+        }
+        if let Some(joined) = with_groups_joined(title_key) {
+            self.add(KeySet::WrittenOut, &joined, entry.id, 0)?;
         }
         if let Some(written) = written_out(name) {
             fold_into(&written, key);

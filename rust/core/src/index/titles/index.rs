@@ -24,7 +24,7 @@ pub enum KeySet {
     Unqualified,
     /// The file names of images and other assets.
     Files,
-    /// Titles with "ue" for ü, and the like.
+    /// Titles with "ue" for ü, or with 10000 for 10,000.
     WrittenOut,
 }
 

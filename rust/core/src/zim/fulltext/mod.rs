@@ -26,6 +26,7 @@ use postings::{DocumentId, Posting, Postings};
 use quick_cache::sync::Cache;
 use ranking::{Ranked, Scale, Weighted, length_code};
 use spellings::Spellings;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};
 use terms::Terms;
@@ -212,7 +213,11 @@ impl FullText {
                 Ok(())
             })
         };
-        for prefix in self.dictionary().spellings("", &skeleton(prefix), self.language.folds_han)? {
+        let mut starts = Vec::new();
+        for start in BTreeSet::from([skeleton(prefix), skeleton(&self.language.bare(prefix))]) {
+            starts.extend(self.dictionary().spellings("", &start, self.language.folds_han)?);
+        }
+        for prefix in starts {
             // These may as well be other words, so their documents rank last.
             for stem in cut_stems(&prefix) {
                 add(&stem, false)?;

@@ -8,7 +8,7 @@ use super::letters::{in_other_width, skeleton, with_accented_ending};
 use super::postings::{self, Posting, Postings};
 use super::terms::unstemmed;
 use super::union::{Union, intersection};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::text::{is_cjk, plain_letters};
 use std::collections::BTreeMap;
 
@@ -82,7 +82,11 @@ impl FullText {
         if is_common && self.language.code == "en" && word.bytes().all(|byte| byte.is_ascii_alphabetic()) {
             return Ok(found);
         }
-        let respelled = self.respelled(word)?;
+        let mut respelled = self.respelled(word)?;
+        if self.language.code == "en" && found.pages > 0 {
+            // Or "shell" would find "she'll".
+            respelled.retain(|each| !each.contains('\''));
+        }
         self.add_terms(&mut found, respelled.iter().map(|each| self.terms.of_exactly(each)).collect(), Fit::Widened)?;
         if !self.terms.has_stemmer() && self.language.has_stemmer() {
             self.add_terms(&mut found, self.inflections(word, &respelled)?, Fit::Widened)?;
@@ -124,6 +128,9 @@ impl FullText {
     fn respelled(&self, word: &str) -> Result<Vec<String>> {
         let (language, mut found) = (&self.language, Vec::new());
         for (prefix, base) in language.forms(word) {
+            if language.code == "he" && !self.may_be_hebrew_base(&base, word)? {
+                continue;
+            }
             found.extend(self.dictionary().spellings(prefix, &skeleton(&base), language.folds_han)?);
         }
         if word.contains(char::is_numeric) && !word.contains(char::is_alphabetic) {
@@ -136,6 +143,14 @@ impl FullText {
             found.extend(found.iter().filter_map(harmonious).collect::<Vec<_>>());
         }
         Ok(found)
+    }
+
+    /// "And" and "the" are sure prefixes. Another first letter may be the word's own, unless the rest is a word too.
+    fn may_be_hebrew_base(&self, base: &str, word: &str) -> Result<bool> {
+        let is_term = |term: &str| Ok::<_, Error>(postings::frequencies(&self.postings, term)?.0 > 0);
+        let is_sure =
+            skeleton(word).strip_suffix(base).is_none_or(|prefix| prefix.is_empty() || prefix.contains(['ו', 'ה']));
+        Ok(is_sure || is_term(base)? || is_term(&format!("ה{base}"))?)
     }
 
     /// The terms with our stem, for a language that Xapian does not stem.
@@ -228,11 +243,14 @@ impl FullText {
         let (plain, mut cuts) = (plain_letters(word), Vec::new());
         if word.contains(splits_for_xapian) {
             cuts.push(word.split(splits_for_xapian).map(String::from).collect());
-        } else if let Some(groups) = self.language.spaced_groups(word) {
+        } else if let Some(groups) = self.language.digit_groups(word) {
             cuts.push(groups);
         } else if plain.contains('^') {
             // libzim reads 10<sup>6</sup> as 106.
             cuts.push(vec![skeleton(word)]);
+        } else if word.ends_with(['²', '³', '⁴']) {
+            // We end the word before the sign of Ca²⁺, and Xapian after it.
+            cuts.push(vec![skeleton(word) + "+"]);
         } else if is_absent && plain.contains('\'') && !plain.ends_with("'s") {
             cuts.push(plain.split('\'').map(String::from).collect());
         }
