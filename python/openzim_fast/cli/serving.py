@@ -35,10 +35,10 @@ def serve(arguments: Namespace, settings: Settings) -> int:
         raise ConfigError("--workers needs --transport http.")
     with Library(arguments.paths, settings) as library:
         log.info(
-            "Serving %d archives over %s in %s mode.",
-            len(library.services.catalog.latest.readable),
+            "Serving over %s in %s mode. Archives: %d.",
             settings.transport,
             settings.tool_mode,
+            len(library.services.catalog.latest.readable),
         )
         if not library.services.catalog.latest.slots:
             log.warning("%s", library.services.catalog.latest.how_to_fill)
