@@ -5,6 +5,7 @@
 FOLDER gets a copy of the archive with the larger index in place of its own. It is kept there.
 """
 
+import math
 import shutil
 import statistics
 import struct
@@ -15,7 +16,6 @@ from pathlib import Path
 from harness import archive_of, environment, percentile, questions, table, times_ms
 from openzim_fast import Library, _core
 from openzim_fast.parameters import Parameters
-from openzim_fast.retrieve.terms import idf
 
 COPIES, STEP = 10, 7
 # Where the header keeps these, and the first byte of a raw cluster with 64-bit offsets.
@@ -67,7 +67,8 @@ def measure(file: Path, copies: int) -> list[object]:
     def retrieve(text: str) -> None:
         words = archive.language.content_words(text)
         counts = zip(words, [pages for pages, _ in lists.usages_as_spelled(words)], strict=True)
-        weights = [(word, idf(count, copies * archive.page_count) ** 2) for word, count in counts if count]
+        # Plain rarity stands in for the fitted weights, which would take the archive for a tenth of its index's size.
+        weights = [(word, math.log(1 + copies * archive.page_count / count)) for word, count in counts if count]
         lists.best(weights, parameters.postings.bm25, parameters.pages, never)
 
     [first] = times_ms(retrieve, ["glacier"])
